@@ -1,0 +1,1 @@
+"""Throwaway servers, databases and network faults, shared by the tests and the benchmarks."""

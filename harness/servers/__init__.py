@@ -1,0 +1,12 @@
+"""Throwaway servers, run from installed binaries on a free loopback port.
+
+Use one as `with Postgres(durable=False) as server:`, and connect to `server.url`.
+"""
+
+from harness.servers.base import Server, ServerError
+from harness.servers.mysql import MySQL
+from harness.servers.pgbouncer import PgBouncer
+from harness.servers.postgres import Postgres
+from harness.servers.redis import Redis
+
+__all__ = ["MySQL", "PgBouncer", "Postgres", "Redis", "Server", "ServerError"]
