@@ -1,0 +1,1 @@
+"""The queues under test, one to a module."""

@@ -1,0 +1,56 @@
+"""What the measures need from a queue."""
+
+import json
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Literal
+
+from benchmarks.tally import Tally
+from benchmarks.workers import Workers
+
+Goal = Literal["throughput", "latency"]
+
+
+class Contender(ABC):
+    name: ClassVar[str]
+    durability: ClassVar[str]
+    # For each database it runs on, how many jobs keep it busy for a second or two.
+    drain_jobs: ClassVar[Mapping[str, int]]
+    # The best worker settings found for each goal.
+    settings: ClassVar[Mapping[Goal, Mapping[str, Any]]]
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+    def install(self) -> None:  # noqa: B027
+        """Create the tables, if that takes a step of its own."""
+
+    def close(self) -> None:  # noqa: B027
+        """Close any connections."""
+
+    @abstractmethod
+    def dispatch_each(self, payloads: Iterable[str]) -> None:
+        """Write jobs one by one, each committed before the next begins."""
+
+    def dispatch_all(self, payloads: Iterable[str]) -> None:
+        """Write jobs the fastest way there is."""
+        self.dispatch_each(payloads)
+
+    @abstractmethod
+    def count_pending(self) -> int: ...
+
+    @abstractmethod
+    def workers_for(self, goal: Goal, tally: Tally) -> Workers: ...
+
+
+class Peer(Contender):
+    # Runs one worker process until it is killed. Its keywords are the settings, bar `processes`.
+    work: Callable[..., None]
+
+    def workers_for(self, goal: Goal, tally: Tally) -> Workers:
+        settings = dict(self.settings[goal])
+        processes = settings.pop("processes")
+        module = "benchmarks.contenders.peer_worker"
+        command = [sys.executable, "-m", module, self.name, self.url, json.dumps(settings)]
+        return Workers([command] * processes, tally)
