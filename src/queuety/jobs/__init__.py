@@ -1,0 +1,1 @@
+"""What users define: job classes, handlers, options, payloads and records. No I/O."""

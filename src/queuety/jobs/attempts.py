@@ -1,0 +1,109 @@
+"""What goes out to an executor, and what comes back."""
+
+from __future__ import annotations
+
+import traceback
+from enum import IntEnum
+from typing import Any
+
+import msgspec
+
+from queuety.errors import JobTimeout, RecordedError, WorkerLost
+from queuety.jobs.demands import Demand
+
+HOOK_OWNER = "hook"
+MAX_MESSAGE_LENGTH = 8_000
+MAX_TRACEBACK_LENGTH = 32_000
+
+
+class Assignment(msgspec.Struct, array_like=True, gc=False):
+    """One claimed attempt."""
+
+    id: int
+    claim: int
+    handler: str
+    payload: Any  # JSON text, unless the row is corrupt
+    queue: str
+    attempt: int
+    max_attempts: int
+    waited: float = 0  # seconds from when it was due to the claim
+    timeout: float | None = None
+    granted: tuple[Demand, ...] = ()
+    owner: str | None = None
+    policy: str | None = None  # only if it is provisional
+    plain: bool = True  # completing it changes its own row and nothing else
+
+    @property
+    def is_last(self) -> bool:
+        return self.attempt >= self.max_attempts
+
+
+class Failure(msgspec.Struct, frozen=True):
+    """An error as text that every database can store."""
+
+    type: str
+    message: str
+    traceback: str = ""
+
+    @classmethod
+    def of(cls, error: BaseException) -> Failure:
+        # TracebackException survives an error whose own __str__ raises.
+        details = traceback.TracebackException.from_exception(error)
+        trace = "".join(details.format()) if error.__traceback__ else ""
+        return cls(
+            storable(type(error).__name__, 191),
+            storable(str(details), MAX_MESSAGE_LENGTH),
+            storable(trace, MAX_TRACEBACK_LENGTH),
+        )
+
+    def as_error(self) -> BaseException:
+        """What a hook is given when the exception itself is gone."""
+        if ours := {"JobTimeout": JobTimeout, "WorkerLost": WorkerLost}.get(self.type):
+            return ours(self.message)
+        return RecordedError(self.type, self.message, self.traceback)
+
+
+def storable(text: str, limit: int) -> str:
+    if len(text) > limit:
+        text = f"{text[: limit // 2 - 10]} [... cut ...] {text[-(limit // 2 - 10) :]}"
+    return text.encode(errors="backslashreplace").decode().replace("\0", "\\x00")
+
+
+class Ending(IntEnum):
+    COMPLETED = 0
+    SKIPPED = 1  # a middleware did not call next
+    FAILED = 2
+    GAVE_UP = 3  # buried, whatever attempts are left
+    INTERRUPTED = 4  # started, then stopped through no fault of its own
+    DEFERRED = 5
+    PARKED = 6  # a middleware waits for a gate
+    UNKNOWN = 7  # nobody here knows the handler
+    HANDED_BACK = 8  # never started
+
+
+class Outcome(msgspec.Struct, array_like=True, gc=False, tag=0):
+    id: int
+    claim: int
+    ending: Ending
+    seconds: float = 0
+    plain: bool = False
+    result: str | None = None
+    failure: Failure | None = None
+    note: str | None = None
+    delay: float = 0
+    demand: Demand | None = None
+    keeps_error: bool = False  # the executor holds the exception, for the hooks
+    has_failed_hook: bool = False
+    policy: str | None = None  # with `max_attempts`: a provisional job's real options
+    max_attempts: int | None = None
+    spent: int = 0
+    retry_at_once: bool = False  # it has waited out a dead worker, which is backoff enough
+
+
+class HookCall(msgspec.Struct):
+    """The payload of the hidden job that runs `failed()` or a catch handler."""
+
+    job_id: int
+    attempt: int
+    failure: Failure
+    catch: str | None = None  # None calls the job's own failed()

@@ -1,0 +1,50 @@
+"""What a job asks of a gate. Every window, group, budget, lock and throttle is a gate."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+
+import msgspec
+
+from queuety.checks import MAX_NAME_LENGTH
+
+
+class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
+    gate: str
+    limit: int | None  # None always fits, and is still counted
+    weight: int = 1
+    window: float = 0  # how long the permit stays once the job has started
+    lease: float | None = None  # the permit ends after this, even if the job has not
+    probe: bool = False  # needs the room, but takes none
+
+
+def gate_key(kind: str, name: str) -> str:
+    """Readable where it can be; a digest keeps long or unprintable names apart."""
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        digest = sha256(name.encode(errors="surrogatepass")).hexdigest()[:32]
+        name = f"{ascii(name)[:150]}#{digest}"
+    return f"{kind}:{name}"
+
+
+def window_demand(key: str, most: int, window: float, cost: int = 1) -> Demand:
+    # The length is part of the key, so that 10 a second and 100 a minute can be stacked.
+    return Demand(gate_key(f"window/{window:.12g}", key), most, cost, window=window)
+
+
+def split_gate(gate: str) -> tuple[str, str, float | None]:
+    """A gate's kind, its name, and its length if it is a window."""
+    kind, _, name = gate.partition(":")
+    kind, _, window = kind.partition("/")
+    return kind, name, float(window) if window else None
+
+
+def describe_gate(gate: str) -> str:
+    kind, name, window = split_gate(gate)
+    return {
+        "window": f"the rate limit {name!r} (window of {window or 0:g} s)",
+        "group": f"the concurrency limit of group {name!r}",
+        "group-budget": f"the cost budget of group {name!r}",
+        "queue-budget": f"the cost budget of queue {name!r}",
+        "lock": f"the lock {name!r}",
+        "throttle": f"the exception throttle {name!r}",
+    }.get(kind, gate)

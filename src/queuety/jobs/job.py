@@ -1,0 +1,113 @@
+"""The base class of typed jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+from queuety import checks
+from queuety.context import current_app
+from queuety.errors import OptionError
+
+if TYPE_CHECKING:
+    from queuety.dispatch.chain import HeadlessChain
+    from queuety.dispatch.handle import JobHandle
+    from queuety.dispatch.pending import PendingJob
+    from queuety.jobs.backoff import BackoffForm, Duration
+    from queuety.jobs.options import Priority, RateLimitForm
+
+P = ParamSpec("P")
+
+
+class Job:
+    """Subclass it and write `handle`. The constructor's parameters are the payload."""
+
+    __slots__ = ()
+
+    def __init_subclass__(
+        cls, *, name: str | None = None, aliases: Iterable[str] = (), **kwargs: Any
+    ) -> None:
+        super().__init_subclass__(**kwargs)
+        if isinstance(aliases, str):
+            raise OptionError(f"the aliases of {cls.__name__} must be a list of names")
+        # Kept in the class's own dict, which dataclass(slots=True) copies to its replacement.
+        if name is not None:
+            cls._queuety_name = checks.name(f"the name of {cls.__name__}", name)  # type: ignore[attr-defined]
+        if aliases:
+            cls._queuety_aliases = [checks.name("an alias", alias) for alias in aliases]  # type: ignore[attr-defined]
+
+    @classmethod
+    def dispatch(cls: Callable[P, Job], /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        """Build the job from these arguments and write it."""
+        return current_app().dispatch(cls(*args, **kwargs))
+
+    @classmethod
+    async def adispatch(cls: Callable[P, Job], /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        return await current_app().adispatch(cls(*args, **kwargs))
+
+    @classmethod
+    def dispatch_if(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> JobHandle | None:
+        return current_app().dispatch(cls(*args, **kwargs)) if condition else None
+
+    @classmethod
+    async def adispatch_if(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> JobHandle | None:
+        return await current_app().adispatch(cls(*args, **kwargs)) if condition else None
+
+    @classmethod
+    def dispatch_unless(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> JobHandle | None:
+        return None if condition else current_app().dispatch(cls(*args, **kwargs))
+
+    @classmethod
+    async def adispatch_unless(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> JobHandle | None:
+        return None if condition else await current_app().adispatch(cls(*args, **kwargs))
+
+    @classmethod
+    def pending(cls: Callable[P, Job], /, *args: P.args, **kwargs: P.kwargs) -> PendingJob:
+        """Build the job, to give it options and then dispatch it."""
+        return current_app().pending(cls(*args, **kwargs))
+
+    @classmethod
+    def with_chain(
+        cls: Callable[P, Job], links: Iterable[Job | PendingJob], /
+    ) -> HeadlessChain[P]:
+        """A chain that this class leads; its arguments go to `dispatch`."""
+        return current_app().chain(links).led_by(cls)
+
+    if TYPE_CHECKING:
+        # For type checkers only: a real attribute would become a dataclass field's default.
+        # They are properties so that a subclass may use either an attribute or a property.
+        def handle(self) -> Any: ...
+        def failed(self, error: BaseException) -> Any: ...
+        def middleware(self) -> Sequence[Any]: ...
+        @property
+        def queue(self) -> str | None: ...
+        @property
+        def priority(self) -> Priority | int | str | None: ...
+        @property
+        def tries(self) -> int | None: ...
+        @property
+        def max_attempts(self) -> int | None: ...
+        @property
+        def timeout(self) -> Duration | None: ...
+        @property
+        def backoff(self) -> BackoffForm | None: ...
+        @property
+        def unique(self) -> bool | str | int | None: ...
+        @property
+        def unique_for(self) -> Duration | None: ...
+        @property
+        def rate_limit(self) -> RateLimitForm | None: ...
+        @property
+        def concurrency_group(self) -> str | None: ...
+        @property
+        def concurrency_limit(self) -> int | None: ...
+        @property
+        def cost_units(self) -> int | None: ...

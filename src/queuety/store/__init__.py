@@ -1,0 +1,1 @@
+"""The only SQL: one module per transition, each written once for every database."""

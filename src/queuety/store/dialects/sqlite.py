@@ -1,0 +1,193 @@
+"""SQLite: one file in WAL mode, with one connection for writing and one for reading."""
+
+from __future__ import annotations
+
+import fcntl
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from msgspec.structs import astuple
+from sqlalchemy import text
+from sqlalchemy.dialects.sqlite import dialect
+
+from queuety.errors import ConfigurationError, DatabaseError, DatabaseUnavailable
+from queuety.settings import Settings
+from queuety.store.dialects.base import NEW_COLUMNS, Contention, Dialect, NewRow
+from queuety.store.dialects.doorbell import Doorbell, ring
+from queuety.store.tables import jobs
+
+if TYPE_CHECKING:
+    from queuety.store.transaction import Transaction
+
+logger = logging.getLogger("queuety")
+
+_HAS_TABLE = text("SELECT 1 FROM sqlite_master WHERE name = :name COLLATE NOCASE")
+_MAIN_FILE = text("SELECT file FROM pragma_database_list WHERE name = 'main'")
+_LAST_ID = text("SELECT last_insert_rowid()")
+_INSERT_JOBS = (
+    f"INSERT INTO {jobs.name} ({', '.join(NEW_COLUMNS)}) "
+    f"VALUES ({', '.join('?' * len(NEW_COLUMNS))})"
+)
+
+
+class SQLite(Dialect):
+    is_local = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, dialect(paramstyle="named"))
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise ConfigurationError(f"SQLite 3.35 or later is needed: {sqlite3.sqlite_version}")
+        self._path = settings.database_url.path
+        self._bells = f"{self._path}-wake"
+        self._reader: sqlite3.Connection | None = None
+        self._writer: sqlite3.Connection | None = None
+        self._side_file: int | None = None
+        self._reader_lock = threading.RLock()
+        self._writer_lock = threading.RLock()
+        self.listen = lambda: Doorbell(self._bells)
+        _open_files.add(self)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Cursor]:
+        with self._reader_lock, self.explaining((sqlite3.Error, OSError)):
+            self._reader = self._reader or self._connect()
+            yield self._reader.cursor()
+
+    @contextmanager
+    def writing(self, *, begin: bool) -> Iterator[sqlite3.Cursor]:
+        with self._writer_lock:
+            try:
+                self._take_turn()
+                self._writer = self._writer or self._connect_writer()
+                cursor = self._writer.cursor()
+                if begin:
+                    cursor.execute("BEGIN IMMEDIATE")
+                yield cursor
+                self._writer.commit()
+            except (sqlite3.Error, OSError) as error:
+                raise self.explain(error) from error
+            finally:
+                if self._writer and self._writer.in_transaction:
+                    self._writer.rollback()
+                if self._side_file is not None:
+                    fcntl.flock(self._side_file, fcntl.LOCK_UN)
+
+    def _take_turn(self) -> None:
+        """Keep our writes and checkpoints apart, which SQLite before 3.51.3 can get wrong.
+
+        Nobody waits for SQLite's own lock while holding this one: the busy timeout is zero.
+        """
+        if self._side_file is None:
+            self._side_file = os.open(f"{self._path}-lock", os.O_CREAT | os.O_RDONLY, 0o666)
+        try:
+            fcntl.flock(self._side_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Contention("another Queuety process is writing") from None
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self._path.parent.is_dir():
+            raise DatabaseError(f"{self._path}: the folder {self._path.parent} does not exist")
+        if not self._path.exists():
+            logger.info("Creating the database %s", self._path)
+        connection = sqlite3.connect(
+            self._path, timeout=0, isolation_level=None, check_same_thread=False
+        )
+        connection.text_factory = _text_or_bytes
+        return connection
+
+    def _connect_writer(self) -> sqlite3.Connection:
+        connection = self._connect()
+        try:
+            connection.executescript(
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {self.settings.durability};"
+                f"PRAGMA fullfsync = {self.settings.durability == 'full'}"
+            )
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def close(self) -> None:
+        with self._writer_lock, self._reader_lock:
+            for connection in filter(None, (self._reader, self._writer)):
+                connection.close()
+            if self._side_file is not None:
+                os.close(self._side_file)
+            self._reader = self._writer = self._side_file = None
+
+    def error_class(self, error: Exception) -> type[DatabaseError]:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
+            return Contention
+        full_or_failing = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+        return DatabaseUnavailable if full_or_failing else DatabaseError
+
+    def explain_wait(self, error: Contention) -> str:
+        return (
+            f"{self._path}: another connection has held the write lock for database_timeout "
+            f"({self.settings.database_timeout:g} s). If this thread has an open write transaction "
+            "on the same file, pass its connection as connection=, or commit it first"
+        )
+
+    def has_table(self, tx: Transaction, name: str) -> bool:
+        return bool(tx.rows(_HAS_TABLE, name=name))
+
+    def is_same_database(self, tx: Transaction) -> bool:
+        return Path(tx.value(_MAIN_FILE)).resolve() == self._path
+
+    def insert_jobs(self, tx: Transaction, rows: Sequence[NewRow]) -> list[int]:
+        tx.run_text(self.compiler.rename(_INSERT_JOBS), list(map(astuple, rows)), many=True)
+        last = tx.value(_LAST_ID)  # with one writer at a time, the ids are consecutive
+        return list(range(last - len(rows) + 1, last + 1))
+
+    def wake_after_commit(self, tx: Transaction) -> None:
+        for queue in tx.woken:
+            if self.is_wake_due(tx, queue):
+                ring(self._bells, queue)
+
+    def suspend(self) -> None:
+        self._writer_lock.acquire()
+        self._reader_lock.acquire()
+        self.close()
+
+    def resume(self) -> None:
+        self._reader_lock.release()
+        self._writer_lock.release()
+
+
+def _text_or_bytes(stored: bytes) -> str | bytes:
+    """A row with broken text must fail alone, not the query that reads it with others."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored
+
+
+# A child that inherits an open connection believes it holds file locks that it does not, even on
+# connections it opens later. So ours are closed for the fork, and reopen when next needed.
+_open_files: WeakSet[SQLite] = WeakSet()
+_forking = threading.RLock()
+_suspended: list[SQLite] = []
+
+
+def _before_fork() -> None:
+    _forking.acquire()
+    for database in list(_open_files):
+        database.suspend()
+        _suspended.append(database)
+
+
+def _after_fork() -> None:
+    while _suspended:
+        _suspended.pop().resume()
+    _forking.release()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
