@@ -1,0 +1,92 @@
+"""A fast, durable job queue that lives in the database you already have."""
+
+from queuety.app import Queuety
+from queuety.context import CurrentJob, current_job
+from queuety.dispatch.chain import Chain
+from queuety.dispatch.handle import JobHandle
+from queuety.dispatch.pending import PendingJob
+from queuety.errors import (
+    Bury,
+    ConfigurationError,
+    CostExceedsBudget,
+    DatabaseError,
+    DatabaseUnavailable,
+    Defer,
+    ExceptionsThrottled,
+    JobFailed,
+    JobInterrupted,
+    JobNotFound,
+    JobStateError,
+    JobTimeout,
+    LimitReached,
+    LockHeld,
+    OptionError,
+    PayloadError,
+    QueuetyError,
+    RateLimitExceeded,
+    RecordedError,
+    ResultNotStored,
+    ResultTimeout,
+    SchemaError,
+    UnknownHandler,
+    WorkerLost,
+)
+from queuety.events import JobEvent
+from queuety.jobs.backoff import Backoff
+from queuety.jobs.handlers import HandlerCall
+from queuety.jobs.job import Job
+from queuety.jobs.options import Priority
+from queuety.jobs.records import (
+    JobError,
+    JobRecord,
+    JobStatus,
+    LimitRecord,
+    QueueRecord,
+    WorkerRecord,
+)
+from queuety.limiter import Limiter
+
+__all__ = [
+    "Backoff",
+    "Bury",
+    "Chain",
+    "ConfigurationError",
+    "CostExceedsBudget",
+    "CurrentJob",
+    "DatabaseError",
+    "DatabaseUnavailable",
+    "Defer",
+    "ExceptionsThrottled",
+    "HandlerCall",
+    "Job",
+    "JobError",
+    "JobEvent",
+    "JobFailed",
+    "JobHandle",
+    "JobInterrupted",
+    "JobNotFound",
+    "JobRecord",
+    "JobStateError",
+    "JobStatus",
+    "JobTimeout",
+    "LimitReached",
+    "LimitRecord",
+    "Limiter",
+    "LockHeld",
+    "OptionError",
+    "PayloadError",
+    "PendingJob",
+    "Priority",
+    "QueueRecord",
+    "Queuety",
+    "QueuetyError",
+    "RateLimitExceeded",
+    "RecordedError",
+    "ResultNotStored",
+    "ResultTimeout",
+    "SchemaError",
+    "UnknownHandler",
+    "WorkerLost",
+    "WorkerRecord",
+    "current_job",
+]

@@ -10,6 +10,7 @@ import msgspec
 
 from queuety.errors import JobTimeout, RecordedError, WorkerLost
 from queuety.jobs.demands import Demand
+from queuety.settings import Settings
 
 HOOK_OWNER = "hook"
 MAX_MESSAGE_LENGTH = 8_000
@@ -31,11 +32,31 @@ class Assignment(msgspec.Struct, array_like=True, gc=False):
     granted: tuple[Demand, ...] = ()
     owner: str | None = None
     policy: str | None = None  # only if it is provisional
+    trace: str | None = None
+    has_catch: bool = False
     plain: bool = True  # completing it changes its own row and nothing else
 
     @property
     def is_last(self) -> bool:
         return self.attempt >= self.max_attempts
+
+    def time_limit(self, settings: Settings) -> float:
+        """Seconds, or 0 for none."""
+        return settings.max_execution_time if self.timeout is None else self.timeout
+
+    def describe(self) -> str:
+        if self.owner == HOOK_OWNER:
+            return f"A failure hook of {self.handler}"
+        return f"Job {self.id} ({self.handler}, attempt {self.attempt} of {self.max_attempts})"
+
+    def tags(self) -> dict[str, object]:
+        """For the `extra` of a log record."""
+        return {
+            "job_id": self.id,
+            "handler": self.handler,
+            "queue": self.queue,
+            "attempt": self.attempt,
+        }
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -55,6 +76,9 @@ class Failure(msgspec.Struct, frozen=True):
             storable(str(details), MAX_MESSAGE_LENGTH),
             storable(trace, MAX_TRACEBACK_LENGTH),
         )
+
+    def in_ascii(self) -> Failure:
+        return Failure(*(ascii(text)[1:-1][:191] for text in msgspec.structs.astuple(self)))
 
     def as_error(self) -> BaseException:
         """What a hook is given when the exception itself is gone."""

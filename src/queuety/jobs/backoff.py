@@ -42,7 +42,7 @@ class Backoff(msgspec.Struct, frozen=True):
             exponential = min(2.0 ** min(attempt, 12), 3600)
             return {"exponential": exponential, "linear": 5.0 * attempt}.get(self.delays, 5.0)
         if isinstance(self.delays, Sequence):
-            return self.delays[min(attempt, len(self.delays)) - 1]
+            return float(self.delays[min(attempt, len(self.delays)) - 1])
         return self.delays
 
 

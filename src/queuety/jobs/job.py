@@ -75,11 +75,11 @@ class Job:
         return current_app().pending(cls(*args, **kwargs))
 
     @classmethod
-    def with_chain(
-        cls: Callable[P, Job], links: Iterable[Job | PendingJob], /
-    ) -> HeadlessChain[P]:
+    def with_chain(cls: Callable[P, Job], links: Iterable[Job | PendingJob], /) -> HeadlessChain[P]:
         """A chain that this class leads; its arguments go to `dispatch`."""
-        return current_app().chain(links).led_by(cls)
+        from queuety.dispatch.chain import HeadlessChain  # which imports this module
+
+        return HeadlessChain(current_app()._core, cls, links)
 
     if TYPE_CHECKING:
         # For type checkers only: a real attribute would become a dataclass field's default.

@@ -27,6 +27,7 @@ class Policy(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     max_attempts: int | None = None  # what that dispatch said, which the handler must not override
     unknown_since: float | None = None
     learned: tuple[Demand, ...] = ()  # what its middleware was refused; asked for at the claim
+    trace: str | None = None  # the trace context of the dispatch
     damage: str | None = None  # why the stored text could not be read
 
     def encode(self) -> str | None:

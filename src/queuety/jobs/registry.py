@@ -14,6 +14,9 @@ from queuety.jobs.handlers import ClassHandler, Handler, NamedHandler, names_of
 from queuety.jobs.job import Job
 from queuety.jobs.names import import_name, load
 
+# Handlers named "kind:...", each kind with its `function(name, roots)` that makes them.
+_KINDS: dict[str, str] = {}
+
 
 class Registry:
     def __init__(self) -> None:
@@ -68,6 +71,9 @@ class Registry:
         """The handler of that name, importing its module if we may."""
         if handler := self.find(name):
             return handler
+        if (kind := name.partition(":")[0]) in _KINDS:
+            self._by_name[name] = pkgutil.resolve_name(_KINDS[kind])(name, self.roots)
+            return self._by_name[name]
         loaded = None
         with suppress(UnknownHandler):
             loaded = load(name, self.roots)

@@ -8,7 +8,7 @@ claimed. The first that does not fit closes the gate to all behind it, so none i
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -76,7 +76,9 @@ class _Review:
     woken: dict[int, _Waiter] = field(default_factory=dict)
 
     def run(self) -> None:
-        lines = [self._line(gate, queue) for gate in self.gates.values() for queue in gate.queues]
+        lines: list[Iterable[Applicant | _Waiter]] = [
+            self._line(gate, queue) for gate in self.gates.values() for queue in gate.queues
+        ]
         for entry in heapq.merge(sorted(self.applicants, key=_place), *lines, key=_place):
             if isinstance(entry, Applicant):
                 self._admit(entry)

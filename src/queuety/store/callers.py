@@ -47,6 +47,16 @@ def joined(store: Store, connection: object) -> Iterator[Transaction]:
         tx.run_text("COMMIT")
 
 
+def is_open_transaction(connection: Any) -> bool:
+    if hasattr(connection, "ensure_connection"):  # Django's
+        return bool(connection.in_atomic_block or not connection.autocommit)
+    if (state := getattr(connection, "in_transaction", None)) is not None:
+        return bool(state() if callable(state) else state)
+    if _driver_of(connection) in ("psycopg", "psycopg2"):
+        return not connection.closed and connection.info.transaction_status != 0
+    return bool(getattr(connection, "server_status", 1) & 1)
+
+
 def _open_cursor(store: Store, connection: Any) -> tuple[Any, Any, Compiler]:
     """The driver's connection, a cursor that gives tuples, and the compiler for that driver."""
     if hasattr(connection, "run_sync"):

@@ -243,5 +243,7 @@ def _add_details(assignment: Assignment, job: _Candidate, granted: Sequence[Dema
     assignment.timeout = policy.timeout
     assignment.granted = tuple(granted)
     assignment.owner = job.owner
+    assignment.trace = policy.trace
+    assignment.has_catch = policy.catch is not None
     assignment.policy = job.policy if policy.provisional else None
     assignment.plain = not (granted or job.owner or job.watched or policy.unique_for)

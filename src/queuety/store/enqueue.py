@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -63,10 +63,19 @@ def enqueue(tx: Transaction, drafts: Sequence[Draft]) -> Written:
     return Written(ids, duplicates)
 
 
+def enqueue_chunks(tx: Transaction, chunks: Iterable[Sequence[Draft]]) -> Written:
+    written = Written([], set())
+    for chunk in chunks:
+        ids, duplicates = enqueue(tx, chunk)
+        written.duplicates.update(len(written.ids) + position for position in duplicates)
+        written.ids.extend(ids)
+    return written
+
+
 def enqueue_chain(tx: Transaction, links: Sequence[Draft]) -> Written:
     """Each link waits for the one before. If the head has a live twin, nothing is written."""
     head = enqueue(tx, links[:1])
-    if head.duplicates:
+    if head.duplicates or len(links) == 1:
         return head
     unfinished = dependencies.check_parents(tx, links[1:])
     ids = head.ids + _insert(tx, links[1:], [True] * (len(links) - 1))

@@ -40,6 +40,7 @@ def record(tx: Transaction, moves: Sequence[Move]) -> list[OwedHook]:
     if not failed:
         return []
     tx.run_each(_ADD, (_error_row(tx, m.job.id, m.job.attempts, failure) for m, failure in failed))
+    tx.burials += [move for move, _ in failed if move.state is State.BURIED]
     owed = [
         (move.job.id, draft)
         for move, failure in failed

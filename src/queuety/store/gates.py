@@ -68,6 +68,7 @@ class Gate:
 def lock(tx: Transaction, keys: Collection[str]) -> tuple[dict[str, Gate], float]:
     """The gates, made if need be, and the time at which we had them."""
     tx.run_each(_LOCK, ({"gate": key, "used": 0, "wake_at": FOREVER} for key in sorted(keys)))
+    tx.holds_gates = True
     now = tx.read_clock()
     freed = permit_store.sweep(tx, keys, now)
     found = {}

@@ -40,9 +40,10 @@ def is_due(tx: Transaction) -> bool:
     return bool(workers.expired(tx) or claimants - workers.enrolled(tx))
 
 
-def has_stranded_jobs(tx: Transaction) -> bool:
-    claimants = {worker_id for _, _, worker_id, _ in tx.rows(_CLAIMS)}
-    return bool(claimants - (workers.enrolled(tx) - set(workers.expired(tx))))
+def has_silent_claimants(tx: Transaction, worker_id: int) -> bool:
+    """Whether jobs are held by workers that have given no sign of life since this one started."""
+    claimants = {claimant for _, _, claimant, _ in tx.rows(_CLAIMS)}
+    return bool(claimants - workers.seen_since_start_of(tx, worker_id))
 
 
 def unheard_claims(tx: Transaction, worker_id: int, held: Mapping[int, int]) -> list[Outcome]:

@@ -24,6 +24,7 @@ IS_NOT_HOOK = func.coalesce(jobs.c.owner, "") != HOOK_OWNER
 
 _JOBS = select_rows(jobs, *jobs.c).where(IS_NOT_HOOK)
 _ENDING = select_rows(jobs, jobs.c.state, jobs.c.result, jobs.c.note).where(IS_NOT_HOOK)
+_PAYLOAD = select_rows(jobs, jobs.c.payload)
 _ERRORS = select(errors).where(among(errors.c.job_id)).order_by(errors.c.id)
 
 
@@ -42,6 +43,12 @@ def ending(tx: Transaction, job_id: int) -> tuple[State, str | None, str | None]
     for state, result, note in tx.rows(_ENDING, ids=[job_id]):
         return State(state), result, note
     raise JobNotFound(job_id)
+
+
+def payload(tx: Transaction, job_id: int) -> str:
+    if (text := tx.value(_PAYLOAD, ids=[job_id])) is None:
+        raise JobNotFound(job_id)
+    return str(text)
 
 
 def find(
@@ -72,7 +79,12 @@ def records(tx: Transaction, job_ids: Collection[int]) -> list[JobRecord]:
     for _, job_id, attempt, at, kind, hook, message, trace in tx.rows(_ERRORS, ids=job_ids):
         errors_of[job_id].append(
             JobError(
-                attempt=attempt, type=kind, message=message, traceback=trace, at=moment(at), hook=hook
+                attempt=attempt,
+                type=kind,
+                message=message,
+                traceback=trace,
+                at=moment(at),
+                hook=hook,
             )
         )
     reasons = Reasons(tx)

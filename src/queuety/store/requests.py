@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from queuety.jobs.demands import Demand
 from queuety.store import admission, permits
 from queuety.store.admission import FRONT_OF_THE_LINE, Applicant
@@ -15,30 +17,34 @@ _LOCK_CLAIMS = lock_rows(jobs, jobs.c.id, jobs.c.claim, jobs.c.tier)
 _SET_PROGRESS = update_rows(jobs).where(jobs.c.claim == param("fence", jobs.c.claim))
 
 
-def acquire(tx: Transaction, requests: Sequence[tuple[int, int, Demand]]) -> list[bool]:
-    """Answer each (job id, claim, demand). An attempt that has lost its claim gets nothing."""
-    job_ids = {job_id for job_id, _, _ in requests}
+def answer(
+    tx: Transaction, asks: Sequence[tuple[int, int, Demand]], strikes: Sequence[Demand]
+) -> list[bool]:
+    """Count exceptions against throttles, then answer each ask of (job id, claim, demand).
+
+    An attempt that has lost its claim gets nothing.
+    """
+    if not (asks or strikes):
+        return []
+    job_ids = {job_id for job_id, _, _ in asks}
     tiers = {(job_id, claim): tier for job_id, claim, tier in tx.rows(_LOCK_CLAIMS, ids=job_ids)}
-    held = permits.held_gates(tx, job_ids)  # the request may be a repeat, after a lost commit
-    applicants = [
+    held = permits.held_gates(tx, job_ids)  # the ask may be a repeat, after a lost commit
+    askers = [
         Applicant(tiers[job_id, claim], job_id, [] if _holds(held, job_id, demand) else [demand])
         if (job_id, claim) in tiers
         else None
-        for job_id, claim, demand in requests
+        for job_id, claim, demand in asks
     ]
-    admission.review(tx, [applicant for applicant in applicants if applicant])
-    return [applicant is not None and applicant.refused_by is None for applicant in applicants]
+    counted = [replace(throttle, limit=None, probe=False) for throttle in strikes]
+    strikers = [Applicant(FRONT_OF_THE_LINE, None, [demand]) for demand in counted]
+    admission.review(tx, [*strikers, *filter(None, askers)])
+    for gate, decay in {throttle.gate: throttle.lease or 0 for throttle in strikes}.items():
+        permits.extend(tx, gate, tx.read_clock() + decay)  # a new strike restarts the wait of all
+    return [asker is not None and asker.refused_by is None for asker in askers]
 
 
 def _holds(held: set[tuple[int, str]], job_id: int, demand: Demand) -> bool:
     return (job_id, demand.gate) in held and not demand.window
-
-
-def strike(tx: Transaction, strikes: Sequence[Demand]) -> None:
-    """Count exceptions against throttles. Each new one restarts the wait of all before it."""
-    admission.review(tx, [Applicant(FRONT_OF_THE_LINE, None, [demand]) for demand in strikes])
-    for gate, decay in {demand.gate: demand.lease or 0 for demand in strikes}.items():
-        permits.extend(tx, gate, tx.read_clock() + decay)
 
 
 def take_from_window(tx: Transaction, demand: Demand) -> float | None:

@@ -91,7 +91,7 @@ class Upsert(Insert):
 
 @compiles(Upsert)
 def _upsert(element: Upsert, compiler: SQLCompiler, **kw: Any) -> str:
-    insert = compiler.visit_insert(element, **kw)
+    insert = compiler.visit_insert(element, **kw)  # type: ignore[no-untyped-call]
     names = [compiler.preparer.quote(name) for name in element.replace or element.key_names[:1]]
     if compiler.dialect.name in ("mysql", "mariadb"):
         changes = ", ".join(f"{name} = VALUES({name})" for name in names)
@@ -133,6 +133,7 @@ def delete_rows(table: Table) -> Delete:
 @compiles(_DeleteByKey, "mysql")
 def _delete_by_key(element: _DeleteByKey, compiler: SQLCompiler, **kw: Any) -> str:
     # Only the multi-table form of DELETE takes an index hint.
-    table, _, where = compiler.visit_delete(element, **kw).partition(" WHERE ")
+    delete = compiler.visit_delete(element, **kw)  # type: ignore[no-untyped-call]
+    table, _, where = delete.partition(" WHERE ")
     name = table.removeprefix("DELETE FROM ")
     return f"DELETE {name} FROM {name} {_BY_KEY} WHERE {where}"

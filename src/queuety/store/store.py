@@ -10,9 +10,10 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 from queuety.errors import DatabaseUnavailable
 from queuety.settings import Settings
 from queuety.store import admission, migrations
-from queuety.store.callers import joined
+from queuety.store.callers import is_open_transaction, joined
 from queuety.store.dialects import open_dialect
 from queuety.store.dialects.base import Contention
+from queuety.store.moves import Move
 from queuety.store.transaction import Transaction
 
 P = ParamSpec("P")
@@ -21,10 +22,16 @@ Transition: TypeAlias = Callable[Concatenate[Transaction, P], T]
 
 
 class Store:
-    def __init__(self, settings: Settings, clock_offset: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        clock_offset: Callable[[], float],
+        on_burial: Callable[[Move], None],
+    ) -> None:
         self.settings = settings
         self.dialect = open_dialect(settings)
         self._clock_offset = clock_offset
+        self._on_burial = on_burial
         self._schema_checked = False
 
     def clock(self) -> float:
@@ -40,10 +47,12 @@ class Store:
         self._check_schema()
         return self._patiently(lambda: self._write(lambda tx: change(tx, *args, **kwargs)))
 
-    def write_statement(self, change: Callable[[Transaction], T]) -> T:
+    def write_statement(self, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """For a change of one statement, which needs no BEGIN and no COMMIT."""
         self._check_schema()
-        return self._patiently(lambda: self._write(change, begin=False))
+        return self._patiently(
+            lambda: self._write(lambda tx: change(tx, *args, **kwargs), begin=False)
+        )
 
     def write_on(
         self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
@@ -51,8 +60,7 @@ class Store:
         """`write`, but in the caller's transaction if `connection` is one."""
         if connection is None:
             return self.write(change, *args, **kwargs)
-        if not self.dialect.is_local:
-            self._check_schema()
+        self.prepare_to_join()
         with joined(self, connection) as tx:
             if not self._schema_checked:
                 # Our own connection would wait for the write lock that the caller may hold.
@@ -61,6 +69,13 @@ class Store:
             self.dialect.wake_before_commit(tx)
         self.dialect.wake_after_commit(tx)
         return result
+
+    def prepare_to_join(self) -> None:
+        if not self.dialect.is_local:
+            self._check_schema()
+
+    def is_open_transaction(self, connection: object) -> bool:
+        return is_open_transaction(connection)
 
     def migrate(self) -> int:
         """Bring the schema up to date, and give the version it had."""
@@ -89,6 +104,8 @@ class Store:
                 admission.review(tx)
             self.dialect.wake_before_commit(tx)
         self.dialect.wake_after_commit(tx)
+        for move in tx.burials:
+            self._on_burial(move)
         return result
 
     def _patiently(self, operation: Callable[[], T]) -> T:

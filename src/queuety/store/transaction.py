@@ -12,6 +12,7 @@ from queuety.store.compiler import Compiler
 from queuety.store.sql import NOW
 
 if TYPE_CHECKING:
+    from queuety.store.moves import Move
     from queuety.store.store import Store
 
 EVERY_QUEUE = ""
@@ -27,6 +28,8 @@ class Transaction:
         self.foreign = foreign  # it is a caller's, and may stay open for minutes
         self.woken: set[str] = set()  # queues whose workers should look again
         self.gates: set[str] = set()  # gates to review before the commit
+        self.holds_gates = False
+        self.burials: list[Move] = []  # to announce after the commit
         self._compiler = compiler
 
     @cached_property

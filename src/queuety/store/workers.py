@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import select
 
-from queuety.store.sql import NOW, Upsert, delete_rows, seconds, update_rows
+from queuety.store.sql import NOW, Upsert, delete_rows, seconds, select_rows, update_rows
 from queuety.store.tables import workers
 from queuety.store.transaction import Transaction
 
@@ -19,6 +19,8 @@ _RENEW = update_rows(workers).values(seen_at=NOW, expires_at=NOW + seconds("leas
 _DELETE = delete_rows(workers)
 _SERVED = select(workers.c.queues).where(workers.c.expires_at > NOW)
 _ALL_IDS = select(workers.c.id)
+_STARTED_AT = select_rows(workers, workers.c.started_at)
+_SEEN_SINCE = _ALL_IDS.where(workers.c.seen_at >= seconds("since"), workers.c.expires_at > NOW)
 _EXPIRED = select(workers.c.id).where(workers.c.expires_at <= NOW)
 _DELETE_EXPIRED = _DELETE.where(workers.c.expires_at <= NOW)
 
@@ -68,6 +70,10 @@ def strike_off_expired(tx: Transaction) -> None:
 
 def enrolled(tx: Transaction) -> set[int]:
     return set(tx.column(_ALL_IDS))
+
+
+def seen_since_start_of(tx: Transaction, worker_id: int) -> set[int]:
+    return set(tx.column(_SEEN_SINCE, since=tx.value(_STARTED_AT, ids=[worker_id]) or 0))
 
 
 def served_queues(tx: Transaction) -> Served:

@@ -54,7 +54,9 @@ class MySQL(ServerDialect):
     def __init__(self, settings: Settings) -> None:
         self._url = make_url(settings.database_url.text)
         wants_mysqlclient = self._url.drivername.endswith("+mysqldb")
-        self._driver = require(*(("MySQLdb", "mysqlclient") if wants_mysqlclient else ("pymysql", "mysql")))
+        self._driver = require(
+            *(("MySQLdb", "mysqlclient") if wants_mysqlclient else ("pymysql", "mysql"))
+        )
         flavour: Any = mysqldb if wants_mysqlclient else pymysql
         sql: sqlalchemy.Dialect = flavour.dialect(paramstyle="pyformat", dbapi=self._driver)
         super().__init__(settings, sql, self._driver.Error)
@@ -104,7 +106,9 @@ class MySQL(ServerDialect):
         return tx.column(_MARKED_IDS, above=above, mark=mark, limit=len(rows))
 
     def create_table(self, ddl: CreateTable) -> str:
-        return f"{super().create_table(ddl)} ENGINE=InnoDB CHARSET=utf8mb4 COLLATE={self._collation}"
+        return (
+            f"{super().create_table(ddl)} ENGINE=InnoDB CHARSET=utf8mb4 COLLATE={self._collation}"
+        )
 
     @cached_property
     def _collation(self) -> str:

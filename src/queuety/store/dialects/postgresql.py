@@ -31,7 +31,9 @@ _NOTIFY_CALL = func.pg_notify(text(f"'{_CHANNEL}'"), bindparam("woken", type_=Te
 _NOTIFY = select(_NOTIFY_CALL)
 _INSERT_READY = INSERT_READY.returning(jobs.c.id)
 _INSERT_READY_AND_NOTIFY = INSERT_READY.returning(jobs.c.id, _NOTIFY_CALL)
-_HAS_TABLE = text("SELECT 1 FROM pg_tables WHERE tablename = :name AND schemaname = ANY(current_schemas(false))")
+_HAS_TABLE = text(
+    "SELECT 1 FROM pg_tables WHERE tablename = :name AND schemaname = ANY(current_schemas(false))"
+)
 _DATABASE = text("SELECT current_database()")
 _SCHEMA_LOCK = text("SELECT pg_advisory_xact_lock(hashtext('queuety_schema'))")
 
@@ -73,8 +75,9 @@ class PostgreSQL(ServerDialect):
             "connect_timeout": math.ceil(patience),
             "application_name": "queuety",
             "client_encoding": "utf8",
+            **given,
         }
-        connection = _Connection.connect(autocommit=True, **options | given)
+        connection = _Connection.connect(autocommit=True, **options)
         connection.patience = patience
         self._configure(connection)
         return connection

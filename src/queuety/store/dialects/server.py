@@ -1,4 +1,4 @@
-"""What the client-server databases share: a pool of connections that survives forks and restarts."""
+"""What the client-server databases share: a connection pool that survives forks and restarts."""
 
 from __future__ import annotations
 

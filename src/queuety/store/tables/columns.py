@@ -16,7 +16,7 @@ Id = BigInteger().with_variant(Integer(), "sqlite")  # only INTEGER makes SQLite
 Name = String(MAX_NAME_LENGTH)
 Key = String(255)
 LongText = Text().with_variant(LONGTEXT(), "mysql")
-Time = Double()  # seconds since the epoch, by the database's clock
+Time: Double[float] = Double()  # seconds since the epoch, by the database's clock
 
 
 def table(name: str, *items: SchemaItem, reuse_ids: bool = True) -> Table:

@@ -1,0 +1,3 @@
+from queuety.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""Acting on jobs and queues by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+
+from queuety import checks, store
+from queuety.core import Core
+from queuety.jobs.backoff import Duration
+from queuety.jobs.options import JobRef
+from queuety.limiter import Limiter
+
+OnProgress = Callable[[int], object] | None
+
+
+class Managing:
+    _core: Core
+
+    def retry(self, job_id: JobRef) -> None:
+        """Take a buried or cancelled job back to pending."""
+        self._core.store.write(store.manage.retry, checks.job_id(job_id))
+
+    def retry_buried(self, queue: str | None = None, *, on_progress: OnProgress = None) -> int:
+        """Retry every buried job, and give their number. `on_progress` gets the count so far."""
+        queue = None if queue is None else checks.queue_name("queue", queue)
+        return _total(store.sweeps.retry_buried(self._core.store, queue), on_progress)
+
+    def cancel(self, job_id: JobRef) -> bool:
+        """Cancel a job, stopping it if it runs. False if it had completed or been cancelled."""
+        return self._core.store.write(store.manage.cancel, checks.job_id(job_id))
+
+    def bury(self, job_id: JobRef) -> None:
+        self._core.store.write(store.manage.bury, checks.job_id(job_id))
+
+    def delete(self, job_id: JobRef) -> None:
+        self._core.store.write(store.manage.delete, checks.job_id(job_id))
+
+    def run_now(self, job_id: JobRef) -> None:
+        """End a job's delay or backoff."""
+        self._core.store.write(store.manage.run_now, checks.job_id(job_id))
+
+    def purge(
+        self, days: float | timedelta | None = None, *, on_progress: OnProgress = None
+    ) -> int:
+        """Delete jobs that completed or were cancelled `days` ago, and give their number."""
+        age = self._core.settings.retention_days if days is None else checks.days("days", days)
+        return _total(store.sweeps.purge(self._core.store, age * 86400), on_progress)
+
+    def recover(self) -> int:
+        """Free the jobs of workers silent for `stale_timeout`, and give their number."""
+        return self._core.store.write(store.recovery.recover)
+
+    def pause(self, queue: str) -> None:
+        self._core.store.write(store.controls.set_paused, checks.queue_name("queue", queue), True)
+
+    def resume(self, queue: str) -> None:
+        self._core.store.write(store.controls.set_paused, checks.queue_name("queue", queue), False)
+
+    def flush(self, queue: str | None = None, *, on_progress: OnProgress = None) -> int:
+        """Run jobs in this process until none is due, and give the number of attempts run."""
+        from queuety.worker.flush import flush
+
+        return flush(self._core, "*" if queue is None else queue, on_progress)
+
+    def migrate(self) -> None:
+        """Bring the schema up to date, whatever `auto_migrate` says."""
+        self._core.store.migrate()
+
+    def limiter(self, key: str | int, max: int, window: Duration) -> Limiter:
+        """The window that `rate_limit` and `RateLimited` use under the same key."""
+        return Limiter(self._core, key, max, window)
+
+
+def _total(slices: Iterable[int], on_progress: OnProgress) -> int:
+    total = 0
+    for count in slices:
+        total += count
+        if on_progress:
+            on_progress(total)
+    return total

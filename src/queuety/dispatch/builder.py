@@ -1,0 +1,55 @@
+"""What builders share: they write once, and warn if they are dropped before that."""
+
+from __future__ import annotations
+
+import warnings
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
+
+if TYPE_CHECKING:
+    from queuety.core import Core
+
+from queuety.errors import JobStateError
+
+T = TypeVar("T")
+
+
+class Builder(ABC, Generic[T]):
+    _accounted_for = True  # until the constructor has got through
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._connection: object = None
+        self._sent: T | None = None
+        self._accounted_for = False
+
+    def using(self, connection: object) -> Self:
+        """Write in this connection's transaction."""
+        self._check_unsent()
+        self._connection = connection
+        return self
+
+    def dispatch(self) -> T:
+        """Write it. A second call writes nothing more."""
+        self._accounted_for = True
+        if self._sent is None:
+            self._sent = self._send(self._connection)
+        return self._sent
+
+    async def adispatch(self) -> T:
+        self._accounted_for = True
+        if self._sent is None:
+            self._sent = await self._core.outbox.awaited(self._connection, self._send)
+        return self._sent
+
+    @abstractmethod
+    def _send(self, connection: object) -> T: ...
+
+    def _check_unsent(self) -> None:
+        if self._sent is not None:
+            raise JobStateError(f"{self!r} is already written; options must come before dispatch()")
+
+    def __del__(self) -> None:
+        if not self._accounted_for:
+            message = f"{self!r} was never dispatched: end it with .dispatch()"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)

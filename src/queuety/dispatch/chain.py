@@ -1,0 +1,71 @@
+"""Jobs that run one after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self
+
+from queuety.dispatch.handle import JobHandle
+from queuety.dispatch.items import Item, draft_items, several
+from queuety.dispatch.pending import JobBuilder
+from queuety.errors import OptionError
+from queuety.jobs.catching import catch_name
+from queuety.jobs.job import Job
+
+if TYPE_CHECKING:
+    from queuety.core import Core
+
+P = ParamSpec("P")
+
+_HEAD_ONLY = ("delay", "after")
+
+
+class Chain(JobBuilder):
+    """Its options go to every link that has none of its own; `delay` and `after` to the first."""
+
+    def __init__(self, core: Core, links: Iterable[Item]) -> None:
+        self._links = list(several("a chain", links))
+        super().__init__(core)
+
+    def catch(self, handler: Callable[..., Any]) -> Self:
+        """Run `handler` when a link is buried."""
+        self._check_unsent()
+        self._options["catch"] = catch_name(handler)
+        return self
+
+    def _send(self, connection: object) -> JobHandle:
+        if not self._links:
+            raise OptionError("a chain needs at least one job")
+        shared = {name: value for name, value in self._options.items() if name not in _HEAD_ONLY}
+        head = draft_items(self._core, self._links[:1], self._options)
+        drafts = [*head, *draft_items(self._core, self._links[1:], shared, first=1)]
+        if any(link.unique_key for link in drafts[1:]):
+            raise OptionError("only the first link of a chain can be unique")
+        return self._core.outbox.send_chain(drafts, connection)
+
+    def __repr__(self) -> str:
+        return f"<Chain of {len(self._links)} jobs>"
+
+
+class HeadlessChain(Chain, Generic[P]):
+    """A chain whose first link is built from the arguments of `dispatch`."""
+
+    def __init__(self, core: Core, head: Callable[P, Job], links: Iterable[Item]) -> None:
+        super().__init__(core, links)
+        self._head = head
+        self._followers = self._links
+
+    def dispatch(self, /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        self._add_head(*args, **kwargs)
+        return super().dispatch()
+
+    async def adispatch(self, /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        self._add_head(*args, **kwargs)
+        return await super().adispatch()
+
+    def _add_head(self, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        self._accounted_for = True
+        first = self._followers[0] if self._followers else None
+        is_listed = type(getattr(first, "_job", first)) is self._head
+        if args or kwargs or not is_listed:
+            self._links = [self._head(*args, **kwargs), *self._followers]

@@ -1,0 +1,56 @@
+"""Holding any number of drafts in little memory, so that users' code runs before we take a lock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+import msgspec
+
+from queuety.jobs.drafts import Draft
+
+CHUNK_JOBS = 2000
+CHUNK_CHARACTERS = 1_000_000
+IN_MEMORY_BYTES = 4_000_000
+
+
+class Spool:
+    """Drafts that can be read again and again, as a retried transaction needs."""
+
+    def __init__(self, file: IO[bytes], drafts: Iterable[Draft]) -> None:
+        self._file = file
+        self._sizes: list[int] = []
+        self.count = 0
+        self.has_parents = False
+        for chunk in _chunks(drafts):
+            self._sizes.append(file.write(msgspec.msgpack.encode(chunk)))
+            self.count += len(chunk)
+            self.has_parents = self.has_parents or any(draft.after for draft in chunk)
+
+    def chunks(self) -> Iterator[list[Draft]]:
+        self._file.seek(0)
+        for size in self._sizes:
+            yield msgspec.msgpack.decode(self._file.read(size), type=list[Draft])
+
+    def __iter__(self) -> Iterator[Draft]:
+        return (draft for chunk in self.chunks() for draft in chunk)
+
+
+@contextmanager
+def spooled(drafts: Iterable[Draft]) -> Iterator[Spool]:
+    with SpooledTemporaryFile(IN_MEMORY_BYTES) as file:
+        yield Spool(file, drafts)
+
+
+def _chunks(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+    chunk, size = [], 0
+    for draft in drafts:
+        chunk.append(draft)
+        size += len(draft.payload)
+        if len(chunk) == CHUNK_JOBS or size > CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,56 @@
+"""What the built-in limits share: ask a gate for room, and obey `on_limit` if there is none."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, ClassVar, Literal, TypeAlias
+
+from queuety import checks
+from queuety.errors import LimitReached
+from queuety.jobs.demands import Demand, describe_gate
+from queuety.middleware.attempt import AsyncNext, Next, SupervisedAttempt, this_attempt
+
+OnLimit: TypeAlias = Literal["skip", "fail", "defer"]
+
+
+class Guard(ABC):
+    _error: ClassVar[type[LimitReached]]
+
+    def __init__(self, key: str | int | None, on_limit: OnLimit) -> None:
+        name = type(self).__name__
+        self.key = None if key is None else checks.key(f"the key of {name}", key)
+        self.on_limit = checks.choice(f"on_limit of {name}", on_limit, ("skip", "fail", "defer"))
+
+    def handle(self, job: Any, next: Next) -> Any:
+        attempt = this_attempt()
+        demand = self._demand(self.key or attempt.handler_name)
+        if not attempt.ask(demand).result():
+            return self._turn_away(attempt, demand)
+        with self._watching(attempt, demand):
+            return next(job)
+
+    async def ahandle(self, job: Any, next: AsyncNext) -> Any:
+        import asyncio
+
+        attempt = this_attempt()
+        demand = self._demand(self.key or attempt.handler_name)
+        if not await asyncio.wrap_future(attempt.ask(demand)):
+            return self._turn_away(attempt, demand)
+        with self._watching(attempt, demand):
+            return await next(job)
+
+    @abstractmethod
+    def _demand(self, key: str) -> Demand: ...
+
+    def _watching(self, attempt: SupervisedAttempt, demand: Demand) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _turn_away(self, attempt: SupervisedAttempt, demand: Demand) -> Any:
+        reason = f"{describe_gate(demand.gate)} turned it away"
+        if self.on_limit == "fail":
+            raise self._error(reason)
+        # A workflow cannot go on without its step, so a step is never skipped.
+        if self.on_limit == "defer" or (attempt.assignment.owner or "").startswith("workflow:"):
+            attempt.park(demand)
+        attempt.skip_reason = reason

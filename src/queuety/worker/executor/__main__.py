@@ -1,0 +1,76 @@
+"""An executor process."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import signal
+import sys
+import threading
+
+import msgspec
+
+from queuety.worker.executor.executor import Executor
+from queuety.worker.loading import load_app
+from queuety.worker.logs import configure_logging
+from queuety.worker.messages import Boot
+
+_SUPERVISORS_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+
+def main() -> None:
+    boot = msgspec.json.decode(sys.stdin.buffer.read(), type=Boot)
+    _die_with_supervisor(boot.lifeline)
+    _keep_from_children([*boot.ends, boot.lifeline])
+    _leave_signals_to_supervisor()
+    sys.path[:] = boot.path
+    core = load_app(boot.app, boot.settings.database_url.text)._core
+    core.reconfigure(boot.settings)
+    core.registry.roots |= boot.roots
+    configure_logging(boot.log_level, boot.log_format)
+    _leave_signals_to_supervisor()  # again, in case the app set handlers of its own
+    Executor(core, boot.ends, boot.concurrency).run()
+
+
+def _die_with_supervisor(lifeline: int) -> None:
+    """The lifeline is a pipe that closes when the supervisor ends, however it ends."""
+    if sys.platform == "linux":  # the kernel does it, so it works while C code holds the GIL
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=wait, name="queuety-lifeline", daemon=True).start()
+
+
+def _keep_from_children(descriptors: list[int]) -> None:
+    """A child of a job must not speak for us, or hide our death by holding our pipes open."""
+
+    def disown() -> None:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in descriptors:
+            os.dup2(nowhere, descriptor, inheritable=False)
+        os.close(nowhere)
+        descriptors.clear()
+        for number in _SUPERVISORS_SIGNALS:
+            if signal.getsignal(number) is _ignore:
+                signal.signal(number, signal.SIG_DFL)
+
+    for descriptor in descriptors:
+        os.set_inheritable(descriptor, False)
+    os.register_at_fork(after_in_child=disown)
+
+
+def _leave_signals_to_supervisor() -> None:
+    for number in _SUPERVISORS_SIGNALS:
+        signal.signal(number, _ignore)
+
+
+def _ignore(*_: object) -> None:
+    """A handler, because SIG_IGN would be inherited by the programs that jobs start."""
+
+
+main()

@@ -1,0 +1,74 @@
+"""Running `failed()` and catch handlers, which arrive as hidden jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from inspect import iscoroutinefunction
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from queuety.jobs.attempts import Assignment, HookCall
+from queuety.jobs.catching import call_catch
+from queuety.jobs.names import load
+from queuety.jobs.options import CheckedOptions
+
+if TYPE_CHECKING:
+    from queuety.core import Core
+
+MOST_KEPT_ERRORS = 1000
+
+
+class KeptErrors:
+    """The exceptions of buried jobs, until their hooks have had them."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[int, int], list[BaseException]] = {}
+
+    def keep(self, assignment: Assignment, error: BaseException, hooks: int) -> None:
+        self._kept[assignment.id, assignment.attempt] = [error] * hooks
+        for oldest in list(self._kept)[:-MOST_KEPT_ERRORS]:  # their hooks ran elsewhere
+            self._kept.pop(oldest, None)
+
+    def take(self, call: HookCall) -> BaseException:
+        key = call.job_id, call.attempt
+        error, *others = self._kept.pop(key, None) or [call.failure.as_error()]
+        if others:
+            self._kept[key] = others
+        return error
+
+
+class HookHandler:
+    has_failed_hook = False
+
+    def __init__(self, core: Core, assignment: Assignment, errors: KeptErrors) -> None:
+        self._core = core
+        self._call = msgspec.json.decode(assignment.payload, type=HookCall)
+        self.name = self._call.catch or assignment.handler
+        if self._call.catch:
+            self._target = load(self._call.catch, core.registry.roots)
+            function = getattr(self._target, "handle", self._target)
+        else:
+            self._target = core.registry.resolve(assignment.handler)
+            function = getattr(getattr(self._target, "cls", None), "failed", None)
+        self.is_async = iscoroutinefunction(function)
+        self._error = errors.take(self._call)
+
+    def restore(self, payload: str) -> HookCall:
+        return self._call
+
+    def options(self, job: HookCall) -> CheckedOptions:
+        return {}
+
+    def middleware(self, job: HookCall) -> Sequence[object]:
+        return ()
+
+    def call(self, job: HookCall) -> Any:
+        if job.catch:
+            return call_catch(self._target, lambda: self._core.app.job(job.job_id), self._error)
+        if not self._target.has_failed_hook:  # the method has gone since the dispatch
+            return None
+        from queuety.store import reports
+
+        payload = self._core.store.read(reports.payload, job.job_id)
+        return self._target.restore(payload).failed(self._error)

@@ -1,0 +1,62 @@
+"""Raising an exception in a `def` job, from another thread."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from queuety.worker.executor.attempt import Attempt
+
+Interrupt: TypeAlias = Callable[[Attempt], object]
+
+
+class ThreadInterrupt:
+    """Reaches the thread when it next runs Python code, and so not inside a blocking call."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+
+    def __call__(self, attempt: Attempt) -> None:
+        self._set(type(attempt.stop_error()))
+
+    def withdraw(self) -> None:
+        self._set(None)
+
+    def _set(self, error: type[BaseException] | None) -> None:
+        import ctypes
+
+        pending = None if error is None else ctypes.py_object(error)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), pending)
+
+
+class _SignalInterrupt:
+    """Breaks blocking calls too, but only in the main thread."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+        self._target: Attempt | None = None
+
+    def __call__(self, attempt: Attempt) -> None:
+        self._target = attempt
+        signal.pthread_kill(self._thread, signal.SIGUSR2)
+
+    def on_signal(self, *_: object) -> None:
+        attempt, self._target = self._target, None
+        if attempt and not attempt.has_ended:
+            raise attempt.stop_error()
+
+
+@contextmanager
+def interrupt_for_this_thread() -> Iterator[Interrupt]:
+    if threading.current_thread() is not threading.main_thread():
+        yield ThreadInterrupt()
+        return
+    interrupt = _SignalInterrupt()
+    earlier = signal.signal(signal.SIGUSR2, interrupt.on_signal)
+    try:
+        yield interrupt
+    finally:
+        signal.signal(signal.SIGUSR2, earlier or signal.SIG_DFL)

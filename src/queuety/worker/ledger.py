@@ -1,0 +1,189 @@
+"""The supervisor's dealings with the database: record what has happened, and claim more.
+
+They run on a thread of their own, so that no deadline waits behind a slow query.
+"""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+from queuety.errors import DatabaseError, DatabaseUnavailable
+from queuety.jobs.attempts import Assignment, Outcome
+from queuety.store import (
+    admission,
+    claim,
+    gates,
+    lines,
+    linking,
+    outcomes,
+    permits,
+    recovery,
+    requests,
+)
+from queuety.store.claim import Capacity, Claimed
+from queuety.store.lines import Outlook
+from queuety.store.transaction import Transaction
+from queuety.worker import provisional
+from queuety.worker.chores import Chores
+from queuety.worker.entries import Entries, Finished
+from queuety.worker.inbox import Inbox
+from queuety.worker.options import WorkOptions
+from queuety.worker.outages import Outage
+
+if TYPE_CHECKING:
+    from queuety.core import Core
+
+
+@dataclass
+class Request:
+    worker_id: int
+    entries: Entries
+    capacity: Capacity | None
+    held: dict[int, int] | None  # job to claim, after a commit whose fate is unknown
+    is_idle: bool  # nothing is running, and there is nothing to record
+
+
+@dataclass
+class Written:
+    """What one transaction has achieved."""
+
+    claimed: Claimed | None = None
+    hooks: list[tuple[int, Assignment]] = field(default_factory=list)  # by the buried job's id
+    answers: list[tuple[int, bool]] = field(default_factory=list)
+    has_woken: bool = False
+
+
+@dataclass
+class Reply:
+    written: Written = field(default_factory=Written)
+    outlook: Outlook | None = None
+    settled: Finished = field(default_factory=list)  # provisional jobs, and what to do with each
+    next_chore_in: float = 0
+    is_in_doubt: bool = False
+    is_drained: bool = False
+
+
+class Ledger:
+    def __init__(
+        self, core: Core, options: WorkOptions, inbox: Inbox, outage: Outage, chores: Chores
+    ) -> None:
+        self.requests: SimpleQueue[Request | None] = SimpleQueue()
+        self._core = core
+        self._store = core.store
+        self._options = options
+        self._inbox = inbox
+        self._outage = outage
+        self._chores = chores
+        self._is_closed = False
+
+    def run(self) -> None:
+        while request := self.requests.get():
+            self._inbox.post(self._answer(request))
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.requests.put(None)
+
+    def _answer(self, request: Request) -> Reply:
+        """An outcome is fenced by its claim, so it can be sent until it is known to be in."""
+        reply = Reply()
+        while not self._is_closed:
+            try:
+                self._cycle(request, reply)
+            except DatabaseError as error:
+                if self._options.in_process:
+                    raise
+                reply.is_in_doubt, request.capacity = True, None
+                time.sleep(self._outage.pause_after(error))
+                if not isinstance(error, DatabaseUnavailable):
+                    self._set_aside_what_is_refused(request.entries)
+            else:
+                self._outage.end()
+                break
+        return reply
+
+    def _cycle(self, request: Request, reply: Reply) -> None:
+        store, is_busy = self._store, bool(request.entries.outcomes)
+        reply.next_chore_in = self._chores.run_due()
+        if request.held is not None:
+            held = request.held | {
+                outcome.id: outcome.claim for outcome in request.entries.outcomes
+            }
+            request.entries.outcomes += store.read(recovery.unheard_claims, request.worker_id, held)
+            request.held = None
+        outlook = reply.outlook = store.read(lines.look, self._options.queues, assume_ready=is_busy)
+        if request.entries or outlook.has_chores or (request.capacity and outlook.ready):
+            reply.written = store.write(self._record_and_claim, request, outlook)
+            request.entries = Entries()
+        if reply.written.claimed is None and request.capacity and outlook.ready:
+            reply.written.claimed = store.write(self._claim, request, outlook)
+        if claimed := reply.written.claimed:
+            reply.settled = [
+                (job, provisional.settle(self._core, job)) for job in claimed.provisional
+            ]
+        if self._options.burst and request.is_idle and request.capacity:
+            reply.is_drained = not (
+                outlook.ready or outlook.has_chores or self._awaits_recovery(request)
+            )
+
+    def _record_and_claim(self, tx: Transaction, request: Request, outlook: Outlook) -> Written:
+        written = _record(tx, request) if request.entries else Written()
+        if outlook.unlinked:
+            linking.link_edges(tx)
+        if outlook.gates_due:
+            gates.mark_due(tx)
+        claim.promote(tx, outlook.due)
+        # Gates are locked in one round, in one order. A second round could deadlock with others.
+        may_claim = self._store.dialect.is_local or not (tx.gates or tx.holds_gates)
+        admission.review(tx)
+        if may_claim and request.capacity and outlook.ready:
+            written.claimed = self._claim(tx, request, outlook)
+        written.has_woken = bool(tx.woken)
+        return written
+
+    def _claim(self, tx: Transaction, request: Request, outlook: Outlook) -> Claimed:
+        assert request.capacity
+        budgets = outlook.controls.budgets
+        return claim.claim(tx, request.worker_id, outlook.ready, request.capacity, budgets)
+
+    def _awaits_recovery(self, request: Request) -> bool:
+        if self._options.in_process:
+            return False
+        return self._store.read(recovery.has_silent_claimants, request.worker_id)
+
+    def _set_aside_what_is_refused(self, entries: Entries) -> None:
+        """One value that the database will not take must not hold up every other outcome."""
+        entries.progress.clear()
+        for outcome in list(entries.outcomes):
+            try:
+                self._store.write(outcomes.record, [outcome])
+            except DatabaseUnavailable:
+                return
+            except DatabaseError as error:
+                _blunt(outcome, error)
+            else:
+                entries.outcomes.remove(outcome)
+
+
+def _record(tx: Transaction, request: Request) -> Written:
+    entries = request.entries
+    requests.save_progress(tx, entries.progress)
+    kept = {outcome.id for outcome in entries.outcomes if outcome.keeps_error}
+    owed = [hook for hook in outcomes.record(tx, entries.outcomes).hooks if hook.buried_id in kept]
+    hooks = claim.claim_hooks(tx, request.worker_id, owed) if owed else []
+    permits.count_starts(tx, entries.window_starts)
+    granted = requests.answer(tx, entries.asks, entries.strikes)
+    return Written(
+        hooks=[(hook.buried_id, job) for hook, job in zip(owed, hooks, strict=True)],
+        answers=[(ask[0], answer) for ask, answer in zip(entries.asks, granted, strict=True)],
+    )
+
+
+def _blunt(outcome: Outcome, error: DatabaseError) -> None:
+    if outcome.result is not None:
+        outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
+    if outcome.failure:
+        outcome.failure = outcome.failure.in_ascii()

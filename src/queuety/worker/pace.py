@@ -1,0 +1,40 @@
+"""How far ahead to claim, from how long jobs and transactions have been taking."""
+
+from __future__ import annotations
+
+from queuety.worker.entries import Finished
+
+MOST_AHEAD = 1000
+LEAST_HORIZON = 0.01
+MOST_HORIZON = 0.1
+_OVERHEAD = 10e-6  # what an executor spends between two jobs
+_SLOW = 1.0  # any longer job says the same thing, and would only take longer to forget
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.job_seconds = _SLOW
+        self._cycle_seconds = 0.0
+        self._has_samples = False
+
+    def note_jobs(self, finished: Finished) -> None:
+        mean = sum([outcome.seconds for _, outcome in finished]) / len(finished)
+        weight = 1 - 0.8 ** len(finished) if self._has_samples else 1
+        self.job_seconds += weight * (min(mean, _SLOW) + _OVERHEAD - self.job_seconds)
+        self._has_samples = True
+
+    def note_cycle(self, seconds: float) -> None:
+        self._cycle_seconds += 0.2 * (seconds - self._cycle_seconds)
+
+    @property
+    def horizon(self) -> float:
+        """Seconds of work to hold: enough to last while the next claim is on its way."""
+        return min(max(LEAST_HORIZON, 3 * self._cycle_seconds), MOST_HORIZON)
+
+    def jobs_ahead(self, slots: int) -> int:
+        return min(int(slots * self.horizon / self.job_seconds), MOST_AHEAD)
+
+    @property
+    def patience(self) -> float:
+        """An executor that has not moved for this long is in an unusually long job."""
+        return max(self.horizon, 2 * self.job_seconds)

@@ -1,0 +1,58 @@
+"""What the supervisor knows of a running attempt. It keeps the deadline, which no job can block."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import inf
+
+from queuety.errors import JobTimeout, WorkerLost
+from queuety.jobs.attempts import Assignment, Ending, Failure, Outcome
+from queuety.jobs.demands import Demand
+from queuety.worker.messages import StopReason
+
+
+@dataclass(slots=True)
+class Watch:
+    assignment: Assignment
+    since: float
+    limit: float  # seconds; 0 for none
+    deadline: float
+    stop: StopReason | None = None
+    remind_at: float = inf  # a Stop that comes too early is not heard, so it is repeated
+    kill_at: float = inf
+    count_start_at: float = inf
+    spent: int = 0
+    throttles: list[Demand] = field(default_factory=list)
+
+    @property
+    def due_at(self) -> float:
+        deadline = inf if self.stop else self.deadline
+        return min(deadline, self.remind_at, self.kill_at, self.count_start_at)
+
+    def call_stop(self, reason: StopReason, now: float, grace: float) -> None:
+        if self.stop is None:
+            self.stop, self.remind_at = reason, now
+        self.kill_at = min(self.kill_at, now + grace)
+
+    def move_deadline(self, deadline: float | None, limit: float) -> None:
+        self.deadline, self.limit = inf if deadline is None else deadline, limit
+        if self.stop is StopReason.TIMEOUT:
+            self.stop, self.remind_at, self.kill_at = None, inf, inf
+
+    def lost(self, now: float, how: str, *, by_our_kill: bool) -> Outcome:
+        """The outcome of an attempt whose process has ended under it."""
+        error: BaseException
+        if self.stop is StopReason.TIMEOUT:
+            ending = Ending.FAILED
+            error = JobTimeout(f"it ran for longer than {self.limit:g} s, and had to be killed")
+        elif self.stop or by_our_kill:
+            ending = Ending.INTERRUPTED
+            error = WorkerLost(
+                f"its process was killed to stop {'it' if self.stop else 'another job'}"
+            )
+        else:
+            ending, error = Ending.FAILED, WorkerLost(f"its process {how}")
+        job, failure = self.assignment, Failure.of(error)
+        return Outcome(
+            job.id, job.claim, ending, now - self.since, failure=failure, spent=self.spent
+        )
