@@ -1,6 +1,7 @@
 """A fast, durable job queue that lives in the database you already have."""
 
 from queuety.app import Queuety
+from queuety.batches.records import BatchRecord, BatchStatus
 from queuety.context import CurrentJob, current_job
 from queuety.dispatch.chain import Chain
 from queuety.dispatch.handle import JobHandle
@@ -45,9 +46,21 @@ from queuety.jobs.records import (
     WorkerRecord,
 )
 from queuety.limiter import Limiter
+from queuety.schedules.records import ScheduleRecord
+from queuety.workflows.records import (
+    BudgetUsage,
+    WorkflowEvent,
+    WorkflowRecord,
+    WorkflowStatus,
+    WorkflowStep,
+    WorkflowSummary,
+)
 
 __all__ = [
     "Backoff",
+    "BatchRecord",
+    "BatchStatus",
+    "BudgetUsage",
     "Bury",
     "Chain",
     "ConfigurationError",
@@ -84,9 +97,15 @@ __all__ = [
     "RecordedError",
     "ResultNotStored",
     "ResultTimeout",
+    "ScheduleRecord",
     "SchemaError",
     "UnknownHandler",
     "WorkerLost",
     "WorkerRecord",
+    "WorkflowEvent",
+    "WorkflowRecord",
+    "WorkflowStatus",
+    "WorkflowStep",
+    "WorkflowSummary",
     "current_job",
 ]

@@ -1,0 +1,31 @@
+"""What the app reports of tracked batches."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class BatchStatus(StrEnum):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchRecord:
+    id: int
+    name: str | None
+    status: BatchStatus
+    total: int  # the sum of the next four
+    pending: int  # waiting or running
+    completed: int
+    failed: int
+    cancelled: int
+    progress: int  # the percentage of jobs that have ended, rounded down
+    finished: bool
+    allows_failures: bool
+    created_at: datetime
+    finished_at: datetime | None

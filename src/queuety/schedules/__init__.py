@@ -1,0 +1,1 @@
+"""Jobs that are dispatched by the clock."""

@@ -1,0 +1,24 @@
+"""What the app reports of schedules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScheduleRecord:
+    name: str
+    handler: str
+    payload: Any
+    queue: str
+    cron: str | None
+    every: float | None
+    timezone: str
+    overlap: str
+    in_code: bool  # declared with `app.schedule`, and so fired only by workers that declare it
+    active: bool  # False if it is in code, and no running worker declares it
+    next_run_at: datetime | None  # None if it is inactive
+    last_run_at: datetime | None
+    last_job_id: int | None

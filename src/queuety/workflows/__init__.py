@@ -1,0 +1,1 @@
+"""Durable runs of steps that share a state, inside budgets."""
