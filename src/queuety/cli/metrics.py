@@ -1,0 +1,8 @@
+"""`queuety metrics`."""
+
+import click
+
+
+@click.command()
+def metrics() -> None:
+    """Report throughput, failures and run times."""

@@ -1,0 +1,8 @@
+"""`queuety schedule`."""
+
+import click
+
+
+@click.group()
+def schedule() -> None:
+    """List, add and remove schedules."""

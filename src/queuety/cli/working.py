@@ -1,0 +1,61 @@
+"""`queuety work`. Whatever this imports stays in the supervisor's memory."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from queuety.cli.target import Target, pass_target
+from queuety.worker import logs
+from queuety.worker.options import WorkOptions
+from queuety.worker.service import run_until_signalled, supervisor_for
+
+
+@click.command()
+@click.option(
+    "--queue",
+    metavar="A,B",
+    multiple=True,
+    default=["default"],
+    help="The queues to serve, in strict order; * for all.  [default: default]",
+)
+@click.option("--workers", type=int, metavar="N", help="Processes that run jobs.  [default: 1]")
+@click.option(
+    "--concurrency",
+    default=1,
+    metavar="M",
+    show_default=True,
+    help="Jobs at once in each process: tasks for async jobs, threads for the rest.",
+)
+@click.option("--min-workers", type=int, metavar="N", help="The fewest processes to keep.")
+@click.option(
+    "--max-workers", type=int, metavar="N", help="The most processes to start for a backlog."
+)
+@click.option("--once", is_flag=True, help="Run one job, if one is due, and exit.")
+@click.option("--burst", is_flag=True, help="Exit when nothing is running or due.")
+@click.option(
+    "--log-level",
+    type=click.Choice(logs.LEVELS, case_sensitive=False),
+    default="info",
+    show_default=True,
+    help="The least serious messages to log.",
+)
+@click.option(
+    "--log-format",
+    type=click.Choice(logs.FORMATS, case_sensitive=False),
+    default="text",
+    show_default=True,
+    help="Plain lines, or one JSON object to a line.",
+)
+@pass_target
+def work(target: Target, /, **flags: Any) -> None:
+    """Run jobs until stopped.
+
+    SIGTERM or Ctrl-C lets running jobs finish, for up to shutdown_grace. A second one hurries it.
+    """
+    options = WorkOptions.parse(**flags)
+    app_spec = target.require_app_spec()
+    app = target.load()
+    logs.configure_logging(options.log_level, options.log_format)
+    run_until_signalled(supervisor_for(app, app_spec, options))
