@@ -66,14 +66,24 @@ def test_examples_run(page, tmp_path):
             os.killpg(runner.pid, signal.SIGTERM)
 
 
-def test_links_lead_somewhere():
-    broken = [
-        f"{page.name}: {target}"
-        for page in PAGES
-        for target in re.findall(r"\]\(([^):#\s]+)(?:#[^)]*)?\)", prose(page))
-        if not (page.parent / target).exists()
-    ]
+@each_page
+def test_links_lead_somewhere(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\(([^):#\s]*)(?:#([^)]*))?\)", prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = prose(ROOT / "docs" / "README.md")
+    assert [page.name for page in PAGES[1:] if f"{page.name})" not in index] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def prose(page):
