@@ -1,22 +1,36 @@
-"""The command's entry point, and the one place where errors become a line and an exit status."""
+"""The command's entry point."""
 
 from __future__ import annotations
 
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 import click
 
 from queuety import checks
-from queuety.cli.text import one_line
-from queuety.errors import QueuetyError
+from queuety.cli.mistakes import exiting_on_mistakes
 
 # Each is imported when it is asked for, so that no command pays for another's imports.
 _COMMANDS = {
     "work": "working:work",
+    "flush": "flushing:flush",
+    "dispatch": "dispatching:dispatch",
+    "status": "status:status",
+    "list": "reports:list_jobs",
+    "inspect": "reports:inspect",
+    "limits": "reports:limits",
+    "retry": "jobs:retry",
+    "cancel": "jobs:cancel",
+    "bury": "jobs:bury",
+    "delete": "jobs:delete",
+    "pause": "queues:pause",
+    "resume": "queues:resume",
+    "retry-buried": "queues:retry_buried",
+    "recover": "queues:recover",
+    "purge": "queues:purge",
+    "discover": "setting_up:discover",
+    "migrate": "setting_up:migrate",
     "batch": "batches:batch",
     "schedule": "schedules:schedule",
     "workflow": "workflows:workflow",
@@ -49,26 +63,7 @@ def main(
     argv: Sequence[str] | None = None, *, app_spec: str | None = None, prog_name: str = "queuety"
 ) -> None:
     """Run one command; a failure raises `SystemExit`. `app_spec` is the default for `--app`."""
-    try:
+    with exiting_on_mistakes():
         status = queuety.main(argv, prog_name, standalone_mode=False, obj=app_spec)
-        sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
-    except click.Abort:
-        sys.exit(130)
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-    except QueuetyError as error:
-        _fail(str(error), 1)
     if status:
         sys.exit(status)
-
-
-def _fail(message: str, status: int) -> NoReturn:
-    print(f"queuety: {one_line(message)}", file=sys.stderr)
-    sys.exit(status)

@@ -37,7 +37,7 @@ def show_rows(
     rows: Iterable[object], columns: Sequence[str], output_format: str, *, empty: str = "None."
 ) -> None:
     """Print dataclasses or dicts. JSON has every field; a table and CSV have `columns`."""
-    records = [_fields_of(row) for row in rows]
+    records = [fields_of(row) for row in rows]
     if output_format == "json":
         _show_json(records)
     elif output_format == "csv":
@@ -48,7 +48,7 @@ def show_rows(
 
 def show_record(record: object, output_format: str) -> None:
     """Print one dataclass or dict, whole."""
-    values = _fields_of(record)
+    values = fields_of(record)
     if output_format == "json":
         _show_json(values)
     elif output_format == "csv":
@@ -88,7 +88,7 @@ def _show_csv(records: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> N
     writer.writerows([_for_csv(record[name]) for name in columns] for record in records)
 
 
-def _fields_of(record: object) -> Mapping[str, Any]:
+def fields_of(record: object) -> Mapping[str, Any]:
     if isinstance(record, Mapping):
         return record
     assert is_dataclass(record)
@@ -98,7 +98,7 @@ def _fields_of(record: object) -> Mapping[str, Any]:
 def _for_json(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat()
-    return _fields_of(value) if is_dataclass(value) else str(value)
+    return fields_of(value) if is_dataclass(value) else str(value)
 
 
 def _for_csv(value: object) -> str:

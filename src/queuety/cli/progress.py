@@ -16,7 +16,7 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[int
     from rich import progress
     from rich.console import Console
 
-    amount = "{task.percentage:.0f}%" if total else "{task.completed}"
+    amount = "{task.percentage:.0f}%" if total else "{task.fields[count]}"
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
@@ -26,5 +26,5 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[int
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
-        task = bar.add_task(label, total=total or None)
-        yield lambda done: bar.update(task, completed=done)
+        task = bar.add_task(label, total=total or None, count="")
+        yield lambda done: bar.update(task, completed=done, count=f"{done:,}")

@@ -27,8 +27,7 @@ class Target:
     def load(self) -> Queuety:
         """The app, whose SQLite file will be created on first use, wherever it is."""
         if self.app_spec is not None:
-            if str(Path.cwd()) not in sys.path:
-                sys.path.insert(0, str(Path.cwd()))
+            make_current_folder_importable()
             return load_app(self.app_spec, self.database)
         app = Queuety(self.database)
         click.get_current_context().call_on_close(app.close)
@@ -55,6 +54,11 @@ class Target:
     def _may_create(self, writes: bool) -> bool:
         in_environment = bool(os.environ.get("QUEUETY_DATABASE_URL", "").strip())
         return self.database is None and (self.app_spec is not None or (writes and in_environment))
+
+
+def make_current_folder_importable() -> None:
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
 
 
 def pass_target(command: Callable[Concatenate[Target, ...], None]) -> _Callback:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import click
 
+from queuety.cli.flags import log_options
 from queuety.cli.target import Target, pass_target
 from queuety.worker import logs
 from queuety.worker.options import WorkOptions
@@ -35,27 +37,29 @@ from queuety.worker.service import run_until_signalled, supervisor_for
 @click.option("--once", is_flag=True, help="Run one job, if one is due, and exit.")
 @click.option("--burst", is_flag=True, help="Exit when nothing is running or due.")
 @click.option(
-    "--log-level",
-    type=click.Choice(logs.LEVELS, case_sensitive=False),
-    default="info",
-    show_default=True,
-    help="The least serious messages to log.",
+    "--reload", is_flag=True, help="Restart when a Python file below this folder changes."
 )
-@click.option(
-    "--log-format",
-    type=click.Choice(logs.FORMATS, case_sensitive=False),
-    default="text",
-    show_default=True,
-    help="Plain lines, or one JSON object to a line.",
-)
+@log_options
 @pass_target
-def work(target: Target, /, **flags: Any) -> None:
+def work(target: Target, /, reload: bool, **flags: Any) -> None:
     """Run jobs until stopped.
 
     SIGTERM or Ctrl-C lets running jobs finish, for up to shutdown_grace. A second one hurries it.
     """
     options = WorkOptions.parse(**flags)
-    app_spec = target.require_app_spec()
+    target.require_app_spec()
+    if not reload:
+        _serve(target, options)
+    elif options.burst:
+        raise click.UsageError("--reload keeps running, so it cannot go with --once or --burst")
+    else:
+        from queuety.cli.reloading import run_reloading
+
+        logs.configure_logging(options.log_level, options.log_format)
+        run_reloading(partial(_serve, target, options))
+
+
+def _serve(target: Target, options: WorkOptions) -> None:
     app = target.load()
     logs.configure_logging(options.log_level, options.log_format)
-    run_until_signalled(supervisor_for(app, app_spec, options))
+    run_until_signalled(supervisor_for(app, target.require_app_spec(), options))
