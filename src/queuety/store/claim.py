@@ -35,7 +35,7 @@ class _Candidate(msgspec.Struct, gc=False):
     payload: Any  # None if bulky
     attempts: int
     max_attempts: int
-    available_at: float
+    waited: float
     tier: int
     watched: int
     policy: str | None
@@ -44,9 +44,12 @@ class _Candidate(msgspec.Struct, gc=False):
     queue: str = ""
 
 
-_SMALL_PAYLOAD = case((jobs.c.size <= BULKY_PAYLOAD, jobs.c.payload))
+_COMPUTED = {
+    "payload": case((jobs.c.size <= BULKY_PAYLOAD, jobs.c.payload)),
+    "waited": NOW - jobs.c.available_at,
+}
 _CANDIDATE_COLUMNS = [
-    _SMALL_PAYLOAD if name == "payload" else jobs.c[name]
+    _COMPUTED[name] if name in _COMPUTED else jobs.c[name]
     for name in _Candidate.__struct_fields__[:-1]
 ]
 _LOCK_READY = lines.line(State.READY, *_CANDIDATE_COLUMNS).with_for_update(skip_locked=True)
@@ -223,14 +226,20 @@ def _take(
 ) -> list[Assignment]:
     if not taken:
         return []
-    token, now = _mark(tx, worker_id, [job.id for job in taken]), tx.now
+    token = _mark(tx, worker_id, [job.id for job in taken])
     bulky = dict(tx.rows(_PAYLOADS, ids=[job.id for job in taken if job.payload is None]))
     assignments = []
     for job in taken:
         payload = bulky[job.id] if job.payload is None else job.payload
         assignment = Assignment(
-            *(job.id, token, job.handler, payload, job.queue),
-            *(job.attempts + 1, job.max_attempts, now - job.available_at),
+            job.id,
+            token,
+            job.handler,
+            payload,
+            job.queue,
+            job.attempts + 1,
+            job.max_attempts,
+            job.waited,
         )
         if job.policy or job.owner or job.watched or demands:
             _add_details(assignment, job, demands.get(job.id, ()))

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.drafts import Draft
 from queuety.store import dependencies, unique
@@ -43,6 +45,10 @@ def enqueue_simple(tx: Transaction, draft: Draft) -> int:
 
 def enqueue(tx: Transaction, drafts: Sequence[Draft]) -> Written:
     """Write up to some thousands of jobs."""
+    if _differ_only_in_payload(drafts):
+        row, payloads = _row(drafts[0], tx.now, waits=False), [draft.payload for draft in drafts]
+        tx.woken.add(row.queue)
+        return Written(tx.store.dialect.insert_alike(tx, row, payloads), set())
     unfinished = dependencies.check_parents(tx, drafts)
     holders = unique.reserve(tx, {draft.unique_key for draft in drafts if draft.unique_key})
     duplicates = _duplicates(drafts, set(holders))
@@ -83,6 +89,14 @@ def enqueue_chain(tx: Transaction, links: Sequence[Draft]) -> Written:
     others = zip(ids[1:], links[1:], strict=True)
     dependencies.add_edges(tx, [(p, i) for i, link in others for p in link.after], unfinished)
     return Written(ids, set())
+
+
+def _differ_only_in_payload(drafts: Sequence[Draft]) -> bool:
+    """The usual batch, if nothing ties its jobs to others."""
+    if len(drafts) < 2 or drafts[0].after or drafts[0].unique_key or drafts[0].gate:
+        return False
+    first = drafts[0]
+    return all(replace(draft, payload=first.payload) == first for draft in drafts)
 
 
 def _duplicates(drafts: Sequence[Draft], taken: set[str]) -> set[int]:

@@ -24,6 +24,12 @@ class Entries:
     def are_urgent(self) -> bool:
         return bool(self.outcomes or self.asks or self.strikes or self.window_starts)
 
+    @property
+    def are_plain(self) -> bool:
+        """Whether there is nothing here but the completions of plain jobs."""
+        has_others = self.asks or self.strikes or self.window_starts or self.progress
+        return not has_others and all(outcome.plain for outcome in self.outcomes)
+
     def __bool__(self) -> bool:
         return self.are_urgent or bool(self.progress)
 

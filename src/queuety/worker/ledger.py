@@ -6,7 +6,7 @@ They run on a thread of their own, so that no deadline waits behind a slow query
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from queuety.store.claim import Capacity, Claimed
 from queuety.store.lines import Outlook
 from queuety.store.transaction import Transaction
 from queuety.worker import provisional
+from queuety.worker.aside import aside
 from queuety.worker.chores import Chores
 from queuety.worker.entries import Entries, Finished
 from queuety.worker.inbox import Inbox
@@ -35,6 +36,8 @@ from queuety.worker.outages import Outage
 
 if TYPE_CHECKING:
     from queuety.core import Core
+
+OVERLAP_FROM = 100  # outcomes
 
 
 @dataclass
@@ -115,7 +118,10 @@ class Ledger:
             request.entries.outcomes += store.read(recovery.unheard_claims, request.worker_id, held)
             request.held = None
         outlook = reply.outlook = store.read(lines.look, self._options.queues, assume_ready=is_busy)
-        if request.entries or outlook.has_chores or (request.capacity and outlook.ready):
+        if self._can_overlap(request, outlook):
+            reply.written = self._record_beside_claim(request, outlook)
+            request.entries = Entries()
+        elif request.entries or outlook.has_chores or (request.capacity and outlook.ready):
             reply.written = store.write(self._record_and_claim, request, outlook)
             request.entries = Entries()
         if reply.written.claimed is None and request.capacity and outlook.ready:
@@ -128,6 +134,26 @@ class Ledger:
             reply.is_drained = not (
                 outlook.ready or outlook.has_chores or self._awaits_recovery(request)
             )
+
+    def _can_overlap(self, request: Request, outlook: Outlook) -> bool:
+        return (
+            not (self._store.dialect.is_local or outlook.has_chores)
+            and bool(request.capacity and outlook.ready)
+            and len(request.entries.outcomes) >= OVERLAP_FROM
+            and request.entries.are_plain
+        )
+
+    def _record_beside_claim(self, request: Request, outlook: Outlook) -> Written:
+        """A server can do the two halves of a large cycle at once, on two connections."""
+        assert request.capacity
+        # No slot counts as free until its last outcome is committed.
+        ahead_only = replace(request, capacity=Capacity(request.capacity.most, free_slots=0))
+        completions = request.entries.outcomes
+        with aside(lambda: self._store.write(outcomes.record, completions)) as recorded:
+            claimed = self._store.write(self._claim, ahead_only, outlook)
+        has_moved_others = bool(recorded.result().moves)
+        has_taken_any = claimed.assignments or claimed.provisional
+        return Written(claimed if has_taken_any else None, has_woken=has_moved_others)
 
     def _record_and_claim(self, tx: Transaction, request: Request, outlook: Outlook) -> Written:
         written = _record(tx, request) if request.entries else Written()

@@ -97,6 +97,11 @@ class Dialect(ABC):
     def insert_jobs(self, tx: Transaction, rows: Sequence[NewRow]) -> list[int]:
         """Gives the ids, which rise in the order of `rows`."""
 
+    def insert_alike(self, tx: Transaction, row: NewRow, payloads: list[str]) -> list[int]:
+        """A copy of `row` for each payload."""
+        rows = [msgspec.structs.replace(row, size=len(text), payload=text) for text in payloads]
+        return self.insert_jobs(tx, rows)
+
     def insert_ready_job(self, tx: Transaction, values: dict[str, Any]) -> int:
         """The usual dispatch, in one statement."""
         tx.run(INSERT_READY, **values)

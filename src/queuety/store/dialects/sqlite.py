@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from msgspec.structs import astuple
+from msgspec import json
+from msgspec.structs import asdict, astuple
 from sqlalchemy import text
 from sqlalchemy.dialects.sqlite import dialect
 
@@ -35,6 +36,14 @@ _INSERT_JOBS = (
     f"INSERT INTO {jobs.name} ({', '.join(NEW_COLUMNS)}) "
     f"VALUES ({', '.join('?' * len(NEW_COLUMNS))})"
 )
+_FROM_ELEMENT = {"size": "length(value)", "payload": "value"}
+_INSERT_ALIKE = text(
+    f"INSERT INTO {jobs.name} ({', '.join(NEW_COLUMNS)}) "
+    f"SELECT {', '.join(_FROM_ELEMENT.get(name, f':{name}') for name in NEW_COLUMNS)} "
+    "FROM json_each(:payloads)"
+)
+# A dispatch syncs three pages, however small its job. This counts only in a file that we create.
+PAGE_BYTES = 1024
 
 
 class SQLite(Dialect):
@@ -106,7 +115,8 @@ class SQLite(Dialect):
         connection = self._connect()
         try:
             connection.executescript(
-                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {self.settings.durability};"
+                f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL;"
+                f"PRAGMA synchronous = {self.settings.durability};"
                 f"PRAGMA fullfsync = {self.settings.durability == 'full'}"
             )
         except BaseException:
@@ -144,8 +154,12 @@ class SQLite(Dialect):
 
     def insert_jobs(self, tx: Transaction, rows: Sequence[NewRow]) -> list[int]:
         tx.run_text(self.compiler.rename(_INSERT_JOBS), list(map(astuple, rows)), many=True)
-        last = tx.value(_LAST_ID)  # with one writer at a time, the ids are consecutive
-        return list(range(last - len(rows) + 1, last + 1))
+        return _last_ids(tx, len(rows))
+
+    def insert_alike(self, tx: Transaction, row: NewRow, payloads: list[str]) -> list[int]:
+        # Binding each row's values would take as long as writing them.
+        tx.run(_INSERT_ALIKE, **asdict(row), payloads=json.encode(payloads).decode())
+        return _last_ids(tx, len(payloads))
 
     def wake_after_commit(self, tx: Transaction) -> None:
         for queue in tx.woken:
@@ -160,6 +174,11 @@ class SQLite(Dialect):
     def resume(self) -> None:
         self._reader_lock.release()
         self._writer_lock.release()
+
+
+def _last_ids(tx: Transaction, count: int) -> list[int]:
+    last = tx.value(_LAST_ID)  # with one writer at a time, the ids are consecutive
+    return list(range(last - count + 1, last + 1))
 
 
 def _text_or_bytes(stored: bytes) -> str | bytes:

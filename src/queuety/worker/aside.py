@@ -1,0 +1,30 @@
+"""Doing one thing on another thread, for as long as a `with` block lasts."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@contextmanager
+def aside(work: Callable[[], T]) -> Iterator[Future[T]]:
+    """Unlike an executor's thread, this one cannot keep the process from exiting."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = threading.Thread(target=run, name="queuety-aside", daemon=True)
+    thread.start()
+    try:
+        yield future
+    finally:
+        thread.join()
