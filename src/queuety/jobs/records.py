@@ -50,6 +50,77 @@ class JobRecord:
     waiting_for: str | None
     errors: list[JobError]
     note: str | None  # why it was cancelled or skipped, or why its result was not stored
+    worker_id: int | None = None  # the worker that holds it now
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobSummary:
+    """A job without its payload, result and errors, which may be large."""
+
+    id: int
+    handler: str
+    preview: str  # the start of the payload, as JSON
+    queue: str
+    priority: Priority
+    status: JobStatus
+    attempts: int
+    max_attempts: int
+    available_at: datetime
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    progress: dict[str, Any] | None
+    skipped: bool
+    waiting_for: str | None
+
+
+@dataclass(frozen=True)
+class JobPage:
+    jobs: list[JobSummary]
+    cursor: str | None  # where to go on from, or None at the end
+
+
+@dataclass(frozen=True)
+class Relatives:
+    parents: list[JobSummary]  # the jobs that it runs after
+    children: list[JobSummary]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuriedGroup:
+    """Buried jobs with the same handler, whose last errors have the same type."""
+
+    handler: str
+    error: str
+    count: int
+    message: str  # the start of the latest one's
+    job_ids: list[int]  # the latest few, latest first
+    buried_at: datetime  # of the latest
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandlerMetrics:
+    """One handler's attempts that completed or failed. Times are in seconds."""
+
+    handler: str
+    count: int
+    failed: int
+    failure_rate: float  # from 0 to 1
+    median: float
+    p95: float
+    slowest: float
+    total_seconds: float
+    mean_wait: float  # from being due to being claimed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity:
+    """The attempts that ended in the minute that starts `at`."""
+
+    at: datetime
+    completed: int
+    failed: int
+    mean_wait: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +139,8 @@ class LimitRecord:
 class QueueRecord:
     name: str
     counts: dict[str, int]
+    due: int  # pending jobs that wait for nothing but a worker, or for the queue to be resumed
+    oldest_due_at: datetime | None
     paused: bool
     served: bool
 
@@ -83,3 +156,5 @@ class WorkerRecord:
     started_at: datetime
     seen_at: datetime
     alive: bool
+    holding: int  # jobs that it is running, or has claimed to run next
+    jobs: list[JobSummary]  # the first few of them

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
-from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.demands import split_gate
 from queuety.jobs.records import JobStatus, LimitRecord, QueueRecord, WorkerRecord
-from queuety.store import controls, lines
+from queuety.store import controls, counts, lines
 from queuety.store import workers as roll
-from queuety.store.reports import moment
+from queuety.store.reports import IS_NOT_HOOK, moment, summaries
 from queuety.store.sql import LIMIT, NOW
 from queuety.store.states import State
 from queuety.store.tables import gates, jobs, permits, workers
 from queuety.store.transaction import Transaction
 
-_COUNT = select(jobs.c.state, jobs.c.queue, func.count()).group_by(jobs.c.state, jobs.c.queue)
-_LESS_HOOKS = (
-    select(jobs.c.state, jobs.c.queue, -func.count())
-    .where(jobs.c.owner == HOOK_OWNER)
-    .group_by(jobs.c.state, jobs.c.queue)
-)
-_COUNTS = _COUNT.union_all(_LESS_HOOKS)  # one statement, so that both see the same moment
+JOBS_LISTED_PER_WORKER = 10
+
 _GATES = (
     select(
         gates.c.gate,
@@ -32,29 +27,37 @@ _GATES = (
         select(func.coalesce(func.sum(permits.c.weight), 0))
         .where(permits.c.gate == gates.c.gate, permits.c.expires_at > NOW)
         .scalar_subquery(),
-        select(func.count()).where(jobs.c.held_by == gates.c.gate).scalar_subquery(),
+        exists().where(jobs.c.held_by == gates.c.gate),
     )
     .order_by(gates.c.gate)
     .limit(LIMIT)
 )
 _WORKERS = select(workers, workers.c.expires_at > NOW).order_by(workers.c.started_at)
+_HELD = select(jobs.c.started_at, jobs.c.id, jobs.c.worker_id).where(
+    jobs.c.state == State.PROCESSING, IS_NOT_HOOK
+)
 
 
-def no_jobs() -> dict[str, int]:
-    return {status.value: 0 for status in JobStatus}
-
-
-def queues(tx: Transaction) -> list[QueueRecord]:
-    counts: dict[str, dict[str, int]] = defaultdict(no_jobs)
-    for state, queue, number in tx.rows(_COUNTS):
-        counts[queue][State(state).status] += number
+def queues(
+    tx: Transaction, statuses: Collection[JobStatus] = tuple(JobStatus), most: int | None = None
+) -> list[QueueRecord]:
+    totals = counts.exact(tx) if most is None else counts.capped(tx, statuses, most)
     paused, served = controls.read(tx).paused, roll.served_queues(tx)
-    return [
-        QueueRecord(
-            name=name, counts=counts[name], paused=name in paused, served=served.includes(name)
+    found = []
+    for name in sorted(totals.keys() | paused):
+        by_state = totals.get(name, {})
+        due, oldest = counts.due(tx, name, by_state, most)
+        found.append(
+            QueueRecord(
+                name=name,
+                counts=counts.by_status([by_state], statuses, most),
+                due=due,
+                oldest_due_at=None if oldest is None else moment(oldest),
+                paused=name in paused,
+                served=served.includes(name),
+            )
         )
-        for name in sorted(counts.keys() | paused)
-    ]
+    return found
 
 
 def unserved_queues(tx: Transaction) -> list[str]:
@@ -63,10 +66,11 @@ def unserved_queues(tx: Transaction) -> list[str]:
     return [queue for queue in lines.queues_in(tx, [State.READY]) if not served.includes(queue)]
 
 
-def limits(tx: Transaction, most: int) -> list[LimitRecord]:
+def limits(tx: Transaction, most_gates: int, most: int | None = None) -> list[LimitRecord]:
     found = []
-    for gate, limit, used, waiting in tx.rows(_GATES, limit=most):
+    for gate, limit, used, has_line in tx.rows(_GATES, limit=most_gates):
         kind, key, window = split_gate(gate)
+        waiting = counts.held_by(tx, gate, most) if has_line else 0
         if used or waiting:
             usage = {"used": int(used), "limit": limit, "waiting": waiting}
             found.append(LimitRecord(kind=kind, key=key, window=window, **usage))
@@ -74,6 +78,9 @@ def limits(tx: Transaction, most: int) -> list[LimitRecord]:
 
 
 def enrolled_workers(tx: Transaction) -> list[WorkerRecord]:
+    held = defaultdict(list)
+    for _, job_id, worker_id in sorted(tx.rows(_HELD)):
+        held[worker_id].append(job_id)
     rows = (dict(zip([*workers.c.keys(), "alive"], row, strict=True)) for row in tx.rows(_WORKERS))
     return [
         WorkerRecord(
@@ -82,6 +89,8 @@ def enrolled_workers(tx: Transaction) -> list[WorkerRecord]:
             started_at=moment(row["started_at"]),
             seen_at=moment(row["seen_at"]),
             alive=bool(row["alive"]),
+            holding=len(held[row["id"]]),
+            jobs=summaries(tx, held[row["id"]][:JOBS_LISTED_PER_WORKER]),
         )
         for row in rows
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,19 +13,26 @@ from queuety.errors import JobNotFound, PayloadError
 from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.options import Priority
 from queuety.jobs.payloads import decode_json
-from queuety.jobs.records import JobError, JobRecord, JobStatus
+from queuety.jobs.records import JobError, JobRecord, JobStatus, JobSummary, Relatives
 from queuety.store.reasons import Reasons
-from queuety.store.sql import among, select_rows
+from queuety.store.sql import LIMIT, among, select_rows
 from queuety.store.states import State
-from queuety.store.tables import errors, jobs
+from queuety.store.tables import edges, errors, jobs
 from queuety.store.transaction import Transaction
 
+PREVIEW_LENGTH = 160
 IS_NOT_HOOK = func.coalesce(jobs.c.owner, "") != HOOK_OWNER
 
 _JOBS = select_rows(jobs, *jobs.c).where(IS_NOT_HOOK)
 _ENDING = select_rows(jobs, jobs.c.state, jobs.c.result, jobs.c.note).where(IS_NOT_HOOK)
 _PAYLOAD = select_rows(jobs, jobs.c.payload)
 _ERRORS = select(errors).where(among(errors.c.job_id)).order_by(errors.c.id)
+_BRIEF = {name: column for name, column in jobs.c.items() if name not in ("policy", "result")} | {
+    "payload": func.substr(jobs.c.payload, 1, PREVIEW_LENGTH)
+}
+_SUMMARIES = select_rows(jobs, *_BRIEF.values()).where(IS_NOT_HOOK)
+_PARENTS = select(edges.c.parent_id).where(among(edges.c.child_id)).limit(LIMIT)
+_CHILDREN = select(edges.c.child_id).where(among(edges.c.parent_id)).limit(LIMIT)
 
 
 def moment(seconds: float) -> datetime:
@@ -88,28 +95,51 @@ def records(tx: Transaction, job_ids: Collection[int]) -> list[JobRecord]:
             )
         )
     reasons = Reasons(tx)
-    return [_record(row, errors_of[row["id"]], reasons.waiting_for(row)) for row in rows]
+    return [
+        JobRecord(
+            **_shared_fields(row, reasons),
+            payload=_stored_json(row["payload"]),
+            result=_stored_json(row["result"]),
+            errors=errors_of[row["id"]],
+            note=row["note"] if State(row["state"]).is_finished else None,
+            worker_id=row["worker_id"] if row["state"] == State.PROCESSING else None,
+        )
+        for row in rows
+    ]
 
 
-def _record(row: dict[str, Any], failures: list[JobError], waiting_for: str | None) -> JobRecord:
+def summaries(tx: Transaction, job_ids: Sequence[int]) -> list[JobSummary]:
+    """Those that still exist, in the order given."""
+    rows = (dict(zip(_BRIEF, row, strict=True)) for row in tx.rows(_SUMMARIES, ids=job_ids))
+    reasons = Reasons(tx)
+    found = {
+        row["id"]: JobSummary(**_shared_fields(row, reasons), preview=_text(row["payload"]))
+        for row in rows
+    }
+    return [found[job_id] for job_id in job_ids if job_id in found]
+
+
+def relatives(tx: Transaction, job_id: int, limit: int) -> Relatives:
+    ending(tx, job_id)  # raises if there is no such job
+    ids = (tx.column(query, ids=[job_id], limit=limit) for query in (_PARENTS, _CHILDREN))
+    return Relatives(*(summaries(tx, sorted(each)) for each in ids))
+
+
+def _shared_fields(row: dict[str, Any], reasons: Reasons) -> dict[str, Any]:
     state = State(row["state"])
     has_started = row["started_at"] is not None and (row["attempts"] > 0 or state.is_finished)
-    return JobRecord(
+    return {
         **{name: row[name] for name in ("id", "handler", "queue", "attempts", "max_attempts")},
-        payload=_stored_json(row["payload"]),
-        priority=Priority(Priority.URGENT - row["tier"]),
-        status=state.status,
-        available_at=moment(row["available_at"]),
-        created_at=moment(row["created_at"]),
-        started_at=moment(row["started_at"]) if has_started else None,
-        finished_at=row["finished_at"] and moment(row["finished_at"]),
-        result=_stored_json(row["result"]),
-        progress=_stored_json(row["progress"]),
-        skipped=state is State.SKIPPED,
-        waiting_for=waiting_for,
-        errors=failures,
-        note=row["note"] if state.is_finished else None,
-    )
+        "priority": Priority(Priority.URGENT - row["tier"]),
+        "status": state.status,
+        "available_at": moment(row["available_at"]),
+        "created_at": moment(row["created_at"]),
+        "started_at": moment(row["started_at"]) if has_started else None,
+        "finished_at": row["finished_at"] and moment(row["finished_at"]),
+        "progress": _stored_json(row["progress"]),
+        "skipped": state is State.SKIPPED,
+        "waiting_for": reasons.waiting_for(row),
+    }
 
 
 def _stored_json(text: str | None) -> Any:
@@ -117,4 +147,8 @@ def _stored_json(text: str | None) -> Any:
     try:
         return None if text is None else decode_json(text)
     except PayloadError:
-        return text.decode(errors="replace") if isinstance(text, bytes) else text
+        return text and _text(text)
+
+
+def _text(stored: str | bytes) -> str:
+    return stored.decode(errors="replace") if isinstance(stored, bytes) else stored
