@@ -38,11 +38,17 @@ from queuety.jobs.handlers import HandlerCall
 from queuety.jobs.job import Job
 from queuety.jobs.options import Priority
 from queuety.jobs.records import (
+    Activity,
+    BuriedGroup,
+    HandlerMetrics,
     JobError,
+    JobPage,
     JobRecord,
     JobStatus,
+    JobSummary,
     LimitRecord,
     QueueRecord,
+    Relatives,
     WorkerRecord,
 )
 from queuety.limiter import Limiter
@@ -57,10 +63,12 @@ from queuety.workflows.records import (
 )
 
 __all__ = [
+    "Activity",
     "Backoff",
     "BatchRecord",
     "BatchStatus",
     "BudgetUsage",
+    "BuriedGroup",
     "Bury",
     "Chain",
     "ConfigurationError",
@@ -71,6 +79,7 @@ __all__ = [
     "Defer",
     "ExceptionsThrottled",
     "HandlerCall",
+    "HandlerMetrics",
     "Job",
     "JobError",
     "JobEvent",
@@ -78,9 +87,11 @@ __all__ = [
     "JobHandle",
     "JobInterrupted",
     "JobNotFound",
+    "JobPage",
     "JobRecord",
     "JobStateError",
     "JobStatus",
+    "JobSummary",
     "JobTimeout",
     "LimitReached",
     "LimitRecord",
@@ -95,6 +106,7 @@ __all__ = [
     "QueuetyError",
     "RateLimitExceeded",
     "RecordedError",
+    "Relatives",
     "ResultNotStored",
     "ResultTimeout",
     "ScheduleRecord",

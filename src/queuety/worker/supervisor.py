@@ -23,6 +23,7 @@ from queuety.worker.options import WorkOptions
 from queuety.worker.outages import Outage
 from queuety.worker.pool import Pool, Room
 from queuety.worker.processes import Host
+from queuety.worker.rollups import Rollups
 from queuety.worker.shutdown import Shutdown
 from queuety.worker.wakeups import relay_wakeups
 
@@ -40,7 +41,8 @@ logger = logging.getLogger("queuety.worker")
 class Supervisor:
     def __init__(self, core: Core, options: WorkOptions, host: Callable[[Ends], Host]) -> None:
         self.inbox = Inbox()
-        self.observers: list[Callable[[Finished], object]] = []
+        self._rollups = Rollups(core.store)
+        self.observers: list[Callable[[Finished], object]] = [self._rollups.note]
         self._core = core
         self._options = options
         self._entries = Entries()
@@ -61,6 +63,7 @@ class Supervisor:
         done = threading.Event()
         self._start_thread("ledger", self._ledger.run)
         heartbeat = self._start_thread("heartbeat", self.heartbeat.run)
+        rollups = self._start_thread("rollups", lambda: self._rollups.run(done))
         if (listen := self._core.store.dialect.listen) and not self._options.in_process:
             queues = self._options.queues
             self._start_thread("wakeups", lambda: relay_wakeups(listen, queues, self.inbox, done))
@@ -72,7 +75,8 @@ class Supervisor:
             self._pool.destroy()
             self._ledger.close()
             self.heartbeat.stop()
-            heartbeat.join(self._core.settings.database_timeout if self._options.in_process else 2)
+            for thread in (heartbeat, rollups):
+                thread.join(self._core.settings.database_timeout if self._options.in_process else 2)
             self._journal.sum_up()
             self.inbox.close()
 

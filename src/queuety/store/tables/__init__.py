@@ -12,6 +12,7 @@ from queuety.store.tables.core import (
     unique_keys,
     workers,
 )
+from queuety.store.tables.rollups import rollups
 
 __all__ = [
     "controls",
@@ -21,6 +22,7 @@ __all__ = [
     "jobs",
     "metadata",
     "permits",
+    "rollups",
     "schema",
     "unique_keys",
     "workers",
