@@ -27,11 +27,18 @@ def kill_all(processes: list[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-    while any(map(_is_alive, processes)):
+    while any(map(is_alive, processes)):
         time.sleep(0.01)
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def is_gone(pid: int) -> bool:
+    try:
+        return not is_alive(psutil.Process(pid))
+    except psutil.NoSuchProcess:
+        return True
+
+
+def is_alive(process: psutil.Process) -> bool:
     # Not psutil.wait_procs: in a container whose init reaps nobody, orphans stay zombies for good.
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from harness.processes import family_of, kill_family
+from harness.waiting import wait_until
 
 ROOT = Path(__file__).parent.parent
 
@@ -36,6 +37,9 @@ class WorkerProcess:
     @property
     def is_running(self) -> bool:
         return self._process.poll() is None
+
+    def wait_for_log(self, text: str) -> None:
+        wait_until(lambda: text in self.log)
 
     def family(self) -> list[psutil.Process]:
         """The supervisor, then its executors and their children."""

@@ -1,0 +1,183 @@
+"""Jobs that note in the diary what they do, and that misbehave on request."""
+
+import asyncio
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from harness.diary import note, signalled, wait_for_signal
+from queuety import Job, current_job
+
+SLEEP = ["sleep", "600"]
+
+
+def note_start(name, **details):
+    note("started", name=name, attempt=current_job().attempt, **details)
+
+
+@dataclass
+class Quick(Job):
+    name: str = ""
+
+    def handle(self):
+        note("ran", name=self.name)
+        return os.getpid()
+
+
+@dataclass
+class Nothing(Job):
+    def handle(self):
+        pass
+
+
+class Mourned:
+    def failed(self, error):
+        note("failed", name=self.name, type=type(error).__name__, message=str(error))
+
+
+@dataclass
+class Held(Mourned, Job):
+    """Runs until the test signals its name."""
+
+    name: str
+
+    def handle(self):
+        note_start(self.name)
+        try:
+            wait_for_signal(self.name)
+        except BaseException as error:
+            note("stopped", name=self.name, type=type(error).__name__)
+            raise
+        note("finished", name=self.name)
+        return os.getpid()
+
+
+@dataclass
+class AsyncHeld(Mourned, Job):
+    name: str
+
+    async def handle(self):
+        note_start(self.name)
+        try:
+            while not signalled(self.name):
+                await asyncio.sleep(0.01)
+        except BaseException as error:
+            note("stopped", name=self.name, type=type(error).__name__)
+            raise
+        note("finished", name=self.name)
+        return os.getpid()
+
+
+@dataclass
+class Misbehave(Mourned, Job):
+    """Calls the function of that name, below."""
+
+    name: str
+
+    def handle(self):
+        note_start(self.name)
+        return globals()[self.name]()
+
+
+@dataclass
+class AsyncMisbehave(Mourned, Job):
+    name: str
+
+    async def handle(self):
+        note_start(self.name)
+        return await globals()[self.name]()
+
+
+def read_a_silent_socket():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.recv(1)
+
+
+def sit_in_c_code():
+    sum(range(10**12))
+
+
+def swallow_everything():
+    while True:
+        with suppress(BaseException):
+            time.sleep(600)
+
+
+def swallow_once_and_return():
+    with suppress(BaseException):
+        time.sleep(600)
+    return "done"
+
+
+def wait_for_a_subprocess():
+    child = subprocess.Popen(SLEEP)
+    note("child", child=child.pid)
+    child.wait()
+
+
+def wait_for_a_new_session():
+    child = subprocess.Popen(SLEEP, start_new_session=True)
+    note("child", child=child.pid)
+    child.wait()
+
+
+def leave_a_subprocess_and_sit_in_c_code():
+    note("child", child=subprocess.Popen(SLEEP).pid)
+    sit_in_c_code()
+
+
+def call_exit():
+    sys.exit(0)
+
+
+def raise_keyboard_interrupt():
+    raise KeyboardInterrupt
+
+
+def raise_cancelled_error():
+    raise asyncio.CancelledError
+
+
+def kill_own_process():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def exit_at_once():
+    os._exit(0)
+
+
+async def sleep_for_ever():
+    await asyncio.sleep(600)
+
+
+async def swallow_cancellation():
+    while True:
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(600)
+
+
+async def block_the_loop():
+    time.sleep(600)
+
+
+async def wait_for_a_thread():
+    await asyncio.to_thread(time.sleep, 600)
+
+
+async def exit_from_a_task():
+    await asyncio.create_task(exit_from_the_job())
+
+
+async def exit_from_the_job():
+    sys.exit(0)
+
+
+async def cancel_own_task():
+    asyncio.current_task().cancel()
+    await asyncio.sleep(600)
