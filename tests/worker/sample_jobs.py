@@ -170,6 +170,15 @@ async def wait_for_a_thread():
     await asyncio.to_thread(time.sleep, 600)
 
 
+async def await_a_subprocess():
+    child = await asyncio.create_subprocess_exec(*SLEEP)
+    note("child", child=child.pid)
+    try:
+        await child.wait()
+    finally:
+        note("stopped")
+
+
 async def exit_from_a_task():
     await asyncio.create_task(exit_from_the_job())
 

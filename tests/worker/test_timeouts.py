@@ -118,13 +118,17 @@ def test_cancel_and_bury_stop_a_running_job(app, start_worker, diary):
     assert len(diary.entries("started")) == 4
 
 
-def test_timeouts_hold_while_another_job_is_being_cancelled(app, start_worker, diary):
-    start_worker(sample_jobs, "--workers", 2, kill_grace=600)
-    stubborn = Misbehave.dispatch("swallow_everything")
-    diary.wait_for("started")
-    stubborn.cancel()
+def test_a_subprocess_among_neighbours_holds_the_outcome_back(app, start_worker, diary):
+    neighbour = Held.dispatch("neighbour")
+    late = app.dispatch(AsyncMisbehave("await_a_subprocess"), timeout=0.5, max_attempts=1)
+    start_worker(sample_jobs, "--concurrency", 2, **BRISK)
+    [child] = diary.wait_for("child")
+    diary.wait_for("stopped")
 
-    app.batch(Held.pending("late").timeout(0.01).max_attempts(1) for _ in range(30))
+    wait_until(lambda: Quick.dispatch().result(timeout=60) != child.pid)  # a new process takes over
+    assert late.status() == "processing"
+    diary.signal("neighbour")
 
-    wait_until(lambda: app.stats()["buried"] == 30)
-    assert stubborn.status() == "processing"
+    assert error_types(once_it_is("buried", app, late)) == ["JobTimeout"]
+    assert is_gone(child.child)
+    assert neighbour.result(timeout=60) == child.pid

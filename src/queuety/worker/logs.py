@@ -6,6 +6,8 @@ import json
 import logging
 from datetime import UTC, datetime
 
+from queuety.context import running_job
+
 LEVELS = ("debug", "info", "warning", "error", "critical")
 FORMATS = ("text", "json")
 
@@ -21,6 +23,7 @@ def configure_logging(level: str, log_format: str) -> None:
         root.handlers = [old for old in root.handlers if type(old) is not logging.StreamHandler]
         root.addHandler(handler)
         root.setLevel(level.upper())
+        logging.captureWarnings(True)
     else:
         logging.basicConfig(level=level.upper(), handlers=[handler])
     logging.getLogger("queuety").setLevel(level.upper())
@@ -34,8 +37,15 @@ class _JsonFormatter(logging.Formatter):
             "logger": record.name,
             "pid": record.process,
             "message": record.getMessage(),
+            **_running_job_fields(),
             **{name: getattr(record, name) for name in _JOB_FIELDS if hasattr(record, name)},
         }
         if record.exc_info:
             entry["exception"] = self.formatException(record.exc_info)
         return json.dumps(entry, default=str)
+
+
+def _running_job_fields() -> dict[str, object]:
+    """So that a job's own lines say whose they are."""
+    assignment = getattr(running_job.get(), "assignment", None)
+    return assignment.tags() if assignment else {}

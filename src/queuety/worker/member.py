@@ -17,7 +17,6 @@ from queuety.worker.watch import Watch
 TAKE_BACK_AFTER = 0.25
 NOTICE_STARTS_WITHIN = 0.02
 REPEAT_STOP_EVERY = 0.1
-COUNT_START_AFTER = 0.05  # a job that ends sooner has its start counted with its outcome
 
 
 class Member:
@@ -73,7 +72,7 @@ class Member:
                 self._note(report, now)
             elif assignment := self.link.started.pop(report.id, None):
                 watch = self._watches.pop(report.id, None)
-                held_back = watch is not None and watch.stop and self._has_left_children()
+                held_back = watch is not None and watch.stop and self._has_left_children(now)
                 (self.withheld if held_back else finished).append((assignment, report))
         if starts or finished:
             self._note_movement(starts, len(finished), now)
@@ -110,7 +109,7 @@ class Member:
     def stop(self, job_ids: Collection[int], reason: StopReason, now: float, grace: float) -> None:
         if any(job.id in job_ids for job in self.link.unstarted):
             self.take_back(now)
-        self.link.note_starts()
+        self._note_starts(now)
         for job_id in self.link.started.keys() & job_ids:
             self._watch(job_id, now).call_stop(reason, now, grace)
             self._watches_due_at = now
@@ -118,7 +117,7 @@ class Member:
     def stop_all(self, reason: StopReason, now: float, grace: float) -> None:
         self.is_retiring = True
         self._entries.hand_back(self.link.take_back())
-        self.link.note_starts()
+        self._note_starts(now)
         self.stop(list(self.link.started), reason, now, grace)
         self._kill_at = min(self._kill_at, now + max(grace, 1))
 
@@ -134,6 +133,11 @@ class Member:
         return [
             (w.assignment, w.lost(now, how, by_our_kill=self._was_killed)) for w in watches
         ], how
+
+    def _note_starts(self, now: float) -> None:
+        """A start is noted only once, so whoever notes it must set its deadline."""
+        if starts := self.link.note_starts():
+            self._note_movement(starts, 0, now)
 
     def _note_movement(self, starts: int, finishes: int, now: float) -> None:
         self.moved_at = now
@@ -171,7 +175,7 @@ class Member:
                 self._entries.window_starts.append(job_id)
         self._watches_due_at = min((w.due_at for w in self._watches.values()), default=inf)
 
-    def _has_left_children(self) -> bool:
+    def _has_left_children(self, now: float) -> bool:
         """A stopped job's subprocess must not outlive it, or overlap its retry.
 
         We cannot tell whose a child is. So the executor retires, its children die with it, and
@@ -179,8 +183,8 @@ class Member:
         """
         if not self.host.has_children():
             return False
-        self.retire(self.moved_at)
-        self.link.note_starts()
+        self.retire(now)
+        self._note_starts(now)
         if not self.load:
             self.host.kill_children()
         return True
@@ -188,23 +192,7 @@ class Member:
     def _note(self, report: Report, now: float) -> None:
         if isinstance(report, messages.Ready):
             self.is_ready, self.moved_at = True, now
-            return
-        if report.id not in self.link.started:
-            return
-        watch, entries = self._watch(report.id, now), self._entries
-        match report:
-            case messages.Ask(job_id, demand):
-                entries.asks.append((job_id, watch.assignment.claim, demand))
-                watch.throttles += [demand] if demand.probe else []
-            case messages.Strike(_, throttle):
-                entries.strikes.append(throttle)
-                watch.throttles = [other for other in watch.throttles if other != throttle]
-            case messages.Progress(job_id, text):
-                entries.progress[job_id, watch.assignment.claim] = text
-            case messages.Deadline(_, at, seconds):
-                watch.move_deadline(at, seconds)
-            case messages.WindowsUsed():
-                watch.count_start_at = now + COUNT_START_AFTER
-            case messages.Spent(_, total):
-                watch.spent = total
-        self._watches_due_at = min(self._watches_due_at, watch.due_at)
+        elif report.id in self.link.started:
+            watch = self._watch(report.id, now)
+            watch.hear(report, self._entries, now)
+            self._watches_due_at = min(self._watches_due_at, watch.due_at)

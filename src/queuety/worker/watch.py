@@ -8,7 +8,11 @@ from math import inf
 from queuety.errors import JobTimeout, WorkerLost
 from queuety.jobs.attempts import Assignment, Ending, Failure, Outcome
 from queuety.jobs.demands import Demand
-from queuety.worker.messages import StopReason
+from queuety.worker import messages
+from queuety.worker.entries import Entries
+from queuety.worker.messages import Report, StopReason
+
+COUNT_START_AFTER = 0.05  # a job that ends sooner has its start counted with its outcome
 
 
 @dataclass(slots=True)
@@ -34,7 +38,25 @@ class Watch:
             self.stop, self.remind_at = reason, now
         self.kill_at = min(self.kill_at, now + grace)
 
-    def move_deadline(self, deadline: float | None, limit: float) -> None:
+    def hear(self, report: Report, entries: Entries, now: float) -> None:
+        """Take in what the attempt says while it runs."""
+        match report:
+            case messages.Ask(job_id, demand):
+                entries.asks.append((job_id, self.assignment.claim, demand))
+                self.throttles += [demand] if demand.probe else []
+            case messages.Strike(_, throttle):
+                entries.strikes.append(throttle)
+                self.throttles = [other for other in self.throttles if other != throttle]
+            case messages.Progress(job_id, text):
+                entries.progress[job_id, self.assignment.claim] = text
+            case messages.Deadline(_, at, seconds):
+                self._move_deadline(at, seconds)
+            case messages.WindowsUsed():
+                self.count_start_at = now + COUNT_START_AFTER
+            case messages.Spent(_, total):
+                self.spent = total
+
+    def _move_deadline(self, deadline: float | None, limit: float) -> None:
         self.deadline, self.limit = inf if deadline is None else deadline, limit
         if self.stop is StopReason.TIMEOUT:
             self.stop, self.remind_at, self.kill_at = None, inf, inf

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import io
 import os
 import signal
 import sys
@@ -24,6 +25,7 @@ def main() -> None:
     _keep_from_children([*boot.ends, boot.lifeline])
     _leave_signals_to_supervisor()
     sys.path[:] = boot.path
+    _print_promptly()
     core = load_app(boot.app, boot.settings.database_url.text)._core
     core.reconfigure(boot.settings)
     core.registry.roots |= boot.roots
@@ -62,6 +64,12 @@ def _keep_from_children(descriptors: list[int]) -> None:
     for descriptor in descriptors:
         os.set_inheritable(descriptor, False)
     os.register_at_fork(after_in_child=disown)
+
+
+def _print_promptly() -> None:
+    """What a job prints would otherwise wait in a buffer, and be lost if we are killed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
 
 
 def _leave_signals_to_supervisor() -> None:

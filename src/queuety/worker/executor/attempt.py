@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -115,6 +116,8 @@ class Attempt:
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
+        if self.stop:  # a middleware that tries again must not put off the kill
+            raise self.stop_error()
         outer, entered = self._current_limit(), monotonic()
         if not outer.is_default and outer.ends_at and outer.ends_at <= entered + seconds:
             yield
@@ -130,6 +133,11 @@ class Attempt:
                 self._set_limit(outer)
 
     # For the executor
+
+    @cached_property
+    def threads(self) -> set[Future[Any]]:
+        """The unfinished calls that an async job has given to `asyncio.to_thread`."""
+        return set()
 
     def note_call(self) -> None:
         self.was_called = True

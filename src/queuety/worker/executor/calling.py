@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Coroutine, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from types import CoroutineType
 from typing import Any
@@ -58,7 +58,18 @@ async def acall(attempt: Attempt, handler: Handler) -> BaseException | None:
         return error
     finally:
         attempt.end()
+        if attempt.stop:
+            await _outwait_threads(attempt)
     return None
+
+
+async def _outwait_threads(attempt: Attempt) -> None:
+    """Cancelling a task leaves its threads running. Until they end, the job has not stopped."""
+    import asyncio
+
+    while attempt.threads:
+        with suppress(asyncio.CancelledError):  # the stop itself may arrive this late
+            await asyncio.sleep(0.01)
 
 
 def _call_armed(attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:

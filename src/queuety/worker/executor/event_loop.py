@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
+
+from queuety.context import running_job
+from queuety.worker.executor.attempt import Attempt
+
+SPARE_THREADS = 32
+
+T = TypeVar("T")
 
 
 class EventLoop:
     """It has a thread of its own, so that async and `def` jobs can share an executor."""
 
-    def __init__(self) -> None:
+    def __init__(self, concurrency: int) -> None:
         self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(_JobThreads(concurrency + SPARE_THREADS, "queuety-helper"))
         self._tasks: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly
         self._closing = False
         self._thread = threading.Thread(target=self._serve, name="queuety-loop", daemon=True)
@@ -41,3 +50,14 @@ class EventLoop:
             while not self._closing:
                 with suppress(SystemExit, KeyboardInterrupt):  # from a task that a job started
                     self._loop.run_forever()
+
+
+class _JobThreads(ThreadPoolExecutor):
+    """Serves `asyncio.to_thread`, and tells each attempt which calls are its own."""
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        call = super().submit(fn, *args, **kwargs)
+        if isinstance(attempt := running_job.get(), Attempt):
+            attempt.threads.add(call)
+            call.add_done_callback(attempt.threads.discard)
+        return call

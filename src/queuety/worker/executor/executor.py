@@ -112,15 +112,14 @@ class Executor:
         self._report(outcome)
 
     def _note_failure(self, assignment: Assignment, outcome: Outcome, error: BaseException) -> None:
+        if outcome.ending is Ending.INTERRUPTED:
+            return  # no fault of the job's, and the record will say who stopped it
         is_buried = assignment.is_last or outcome.ending is Ending.GAVE_UP
         if is_buried and (hooks := outcome.has_failed_hook + assignment.has_catch):
             self._errors.keep(assignment, error, hooks)
             outcome.keeps_error = True
-        if outcome.ending is not Ending.INTERRUPTED:
-            logger.error(
-                "%s failed", assignment.describe(), exc_info=error, extra=assignment.tags()
-            )
-            self._announce("failed", assignment, outcome.seconds, error)
+        logger.error("%s failed", assignment.describe(), exc_info=error, extra=assignment.tags())
+        self._announce("failed", assignment, outcome.seconds, error)
 
     def _report(self, outcome: Outcome) -> None:
         self._running.pop(outcome.id, None)
@@ -155,7 +154,7 @@ class Executor:
     def _loop(self) -> EventLoop:
         from queuety.worker.executor.event_loop import EventLoop
 
-        return EventLoop()
+        return EventLoop(self._concurrency)
 
     @cached_property
     def _threads(self) -> ThreadPoolExecutor:
