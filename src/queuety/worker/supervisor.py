@@ -59,6 +59,10 @@ class Supervisor:
         self._poll_interval = QUICKEST_POLL
         self._ready_members = 0
 
+    @property
+    def has_ready_executor(self) -> bool:
+        return any(member.is_ready for member in list(self._pool.members))
+
     def run(self) -> None:
         done = threading.Event()
         self._start_thread("ledger", self._ledger.run)
