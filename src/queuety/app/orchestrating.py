@@ -1,9 +1,8 @@
-"""Schedules, tracked batches and workflows."""
+"""What is built on jobs: schedules, tracked batches and workflows."""
 
-from __future__ import annotations
+from queuety.app.batching import Batching
+from queuety.app.scheduling import Scheduling
 
-from queuety.core import Core
 
-
-class Orchestrating:
-    _core: Core
+class Orchestrating(Scheduling, Batching):
+    pass

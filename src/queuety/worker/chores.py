@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from math import inf
 from pkgutil import resolve_name
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
 from queuety.errors import DatabaseError
-from queuety.store import census, manage, recovery
+from queuety.store import census, manage, recalls, recovery, retention
 from queuety.worker.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
 from queuety.worker.options import WorkOptions
 
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 
 Chore: TypeAlias = Callable[[], float]  # does a slice, and gives the seconds until its next
 
-# The chores of what is built on jobs, each `function(core) -> float`. A flush does the timely ones.
-_TIMELY: tuple[str, ...] = ()
-_TIDYING: tuple[str, ...] = ()
+# The chores of what is built on jobs, each made by `factory(core, burst)`. They lead to jobs, so a
+# burst or a flush does them once more before it ends.
+_TIMELY = ("queuety.schedules.firing:Firing",)
 
 UNSERVED_CHECK_EVERY = 10.0
 
@@ -34,10 +33,13 @@ class Chores:
         self._core = core
         self._heartbeat = heartbeat
         self._unserved: set[str] = set()
-        named = _TIMELY if options.in_process else (*_TIMELY, *_TIDYING)
-        chores: list[Chore] = [partial(resolve_name(name), core) for name in named]
+        self._retention = core.settings.retention_days * 86400
+        self._purge_every = min(max(self._retention / 10, 0.5), 60)
+        self._timely: list[Chore] = [resolve_name(name)(core, options.burst) for name in _TIMELY]
+        self._timely.append(self._recall)
+        chores = list(self._timely)
         if not options.in_process:
-            chores += [self._recover, self._purge, self._warn_of_unserved_queues]
+            chores += [self._recover, self._purge, self._purge_owners, self._warn_of_unserved_queues]
         self._due_at = dict.fromkeys(chores, 0.0)
 
     def run_due(self) -> float:
@@ -52,6 +54,14 @@ class Chores:
                     break
         return min(self._due_at.values(), default=inf) - monotonic()
 
+    def catch_up(self) -> None:
+        """Do all that is due of the chores that lead to jobs."""
+        while min(chore() for chore in self._timely) <= 0:
+            pass
+
+    def _recall(self) -> float:
+        return 0 if recalls.do_owed(self._core.store) else self._core.settings.worker_sleep
+
     def _recover(self) -> float:
         store = self._core.store
         is_due = self._heartbeat.may_judge_others() and store.read(recovery.is_due)
@@ -60,10 +70,13 @@ class Chores:
         return store.settings.stale_timeout / BEATS_PER_TIMEOUT
 
     def _purge(self) -> float:
-        retention = self._core.settings.retention_days * 86400
-        if job_ids := self._core.store.read(manage.purgeable, retention):
+        if job_ids := self._core.store.read(manage.purgeable, self._retention):
             self._core.store.write(manage.purge, job_ids)
-        return 0 if len(job_ids) == manage.SLICE else min(max(retention / 10, 0.5), 60)
+        return 0 if len(job_ids) == manage.SLICE else self._purge_every
+
+    def _purge_owners(self) -> float:
+        is_full = retention.purge_slice(self._core.store, self._retention)
+        return 0 if is_full else self._purge_every
 
     def _warn_of_unserved_queues(self) -> float:
         unserved = set(self._core.store.read(census.unserved_queues))

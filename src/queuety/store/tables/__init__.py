@@ -1,5 +1,6 @@
 """The schema. Tables are declared under the default prefix, and renamed when SQL is compiled."""
 
+from queuety.store.tables import orchestration
 from queuety.store.tables.columns import metadata
 from queuety.store.tables.core import (
     controls,
@@ -21,6 +22,7 @@ __all__ = [
     "gates",
     "jobs",
     "metadata",
+    "orchestration",
     "permits",
     "rollups",
     "schema",

@@ -1,0 +1,91 @@
+"""When a schedule ticks."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from functools import lru_cache
+from math import inf
+from typing import Literal, TypeAlias
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+from cronsim import CronSim, CronSimError
+
+from queuety import checks
+from queuety.errors import OptionError
+
+Overlap: TypeAlias = Literal["allow", "skip", "buffer"]
+
+_NICKNAMES = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+
+
+class Timing(msgspec.Struct, frozen=True):
+    cron: str | None
+    every: float | None
+    timezone: str
+    overlap: str
+
+    def tick_after(self, moment: float) -> float:
+        if self.every:
+            return moment + self.every
+        return _cron_tick_after(str(self.cron), self.timezone, moment)
+
+    def caught_up(self, counted_from: float, now: float) -> float:
+        """Where to count from once every tick up to `now` is dealt with. Intervals never drift."""
+        return now - (now - counted_from) % self.every if self.every else now
+
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+def decode_timing(text: str) -> Timing:
+    return msgspec.json.decode(text, type=Timing)
+
+
+def check_timing(cron: object, every: object, timezone: object, overlap: object) -> Timing:
+    if (cron is None) == (every is None):
+        raise OptionError("a schedule needs either cron or every, and not both")
+    zone = _zone(timezone)
+    return Timing(
+        None if cron is None else _cron(cron, zone),
+        None if every is None else checks.duration("every", every, positive=True),
+        zone,
+        checks.choice("overlap", overlap, ("allow", "skip", "buffer")),
+    )
+
+
+def _zone(timezone: object) -> str:
+    name = timezone.key if isinstance(timezone, ZoneInfo) else str(timezone).strip()
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise checks.refusal("timezone", "a name such as 'Europe/Warsaw'", timezone) from None
+
+
+def _cron(cron: object, zone: str) -> str:
+    if not isinstance(cron, str):
+        raise checks.refusal("cron", "text such as '30 2 * * *'", cron)
+    expression = " ".join(cron.split())
+    try:
+        first = _cron_tick_after(expression, zone, datetime.now().timestamp())
+    except CronSimError as error:
+        raise OptionError(f"{cron!r} is not a cron expression: {str(error).lower()}") from None
+    if first == inf:
+        raise OptionError(f"the cron expression {cron!r} matches no date")
+    return expression
+
+
+@lru_cache(maxsize=4096)
+def _cron_tick_after(cron: str, zone: str, moment: float) -> float:
+    start = datetime.fromtimestamp(moment, ZoneInfo(zone))
+    ticks = (tick.timestamp() for tick in CronSim(_NICKNAMES.get(cron.lower(), cron), start))
+    # From the second pass of a repeated hour, cronsim offers a time in the first.
+    return next((tick for tick in ticks if tick > moment), inf)
