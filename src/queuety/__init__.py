@@ -1,12 +1,15 @@
 """A fast, durable job queue that lives in the database you already have."""
 
 from queuety.app import Queuety
+from queuety.batches.builder import PendingBatch
+from queuety.batches.handle import BatchHandle, current_batch
 from queuety.batches.records import BatchRecord, BatchStatus
 from queuety.context import CurrentJob, current_job
 from queuety.dispatch.chain import Chain
 from queuety.dispatch.handle import JobHandle
 from queuety.dispatch.pending import PendingJob
 from queuety.errors import (
+    BatchNotFound,
     Bury,
     ConfigurationError,
     CostExceedsBudget,
@@ -28,9 +31,12 @@ from queuety.errors import (
     RecordedError,
     ResultNotStored,
     ResultTimeout,
+    ScheduleNotFound,
     SchemaError,
     UnknownHandler,
     WorkerLost,
+    WorkflowNotFound,
+    WorkflowStateError,
 )
 from queuety.events import JobEvent
 from queuety.jobs.backoff import Backoff
@@ -65,6 +71,8 @@ from queuety.workflows.records import (
 __all__ = [
     "Activity",
     "Backoff",
+    "BatchHandle",
+    "BatchNotFound",
     "BatchRecord",
     "BatchStatus",
     "BudgetUsage",
@@ -99,6 +107,7 @@ __all__ = [
     "LockHeld",
     "OptionError",
     "PayloadError",
+    "PendingBatch",
     "PendingJob",
     "Priority",
     "QueueRecord",
@@ -109,15 +118,19 @@ __all__ = [
     "Relatives",
     "ResultNotStored",
     "ResultTimeout",
+    "ScheduleNotFound",
     "ScheduleRecord",
     "SchemaError",
     "UnknownHandler",
     "WorkerLost",
     "WorkerRecord",
     "WorkflowEvent",
+    "WorkflowNotFound",
     "WorkflowRecord",
+    "WorkflowStateError",
     "WorkflowStatus",
     "WorkflowStep",
     "WorkflowSummary",
+    "current_batch",
     "current_job",
 ]

@@ -48,6 +48,22 @@ class JobStateError(QueuetyError):
     """The job's status does not allow this."""
 
 
+class ScheduleNotFound(QueuetyError, LookupError):
+    """No schedule has this name."""
+
+
+class BatchNotFound(QueuetyError, LookupError):
+    """No tracked batch has this id."""
+
+
+class WorkflowNotFound(QueuetyError, LookupError):
+    """No workflow run has this id."""
+
+
+class WorkflowStateError(QueuetyError):
+    """The run's status does not allow this."""
+
+
 class JobFailed(QueuetyError):
     """There is no result, because the job was buried, cancelled or skipped."""
 

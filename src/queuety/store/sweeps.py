@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from queuety.store import lines, manage
+from queuety.store import lines, manage, retention
 from queuety.store.states import State
 from queuety.store.store import Store
 
@@ -19,6 +19,8 @@ def retry_buried(store: Store, only_queue: str | None) -> Iterator[int]:
 
 
 def purge(store: Store, age: float) -> Iterator[int]:
+    while retention.purge_slice(store, age):
+        pass
     while job_ids := store.read(manage.purgeable, age):
         yield store.write(manage.purge, job_ids)
         if len(job_ids) < manage.SLICE:

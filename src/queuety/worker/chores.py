@@ -39,7 +39,12 @@ class Chores:
         self._timely.append(self._recall)
         chores = list(self._timely)
         if not options.in_process:
-            chores += [self._recover, self._purge, self._purge_owners, self._warn_of_unserved_queues]
+            chores += [
+                self._recover,
+                self._purge,
+                self._purge_owners,
+                self._warn_of_unserved_queues,
+            ]
         self._due_at = dict.fromkeys(chores, 0.0)
 
     def run_due(self) -> float:

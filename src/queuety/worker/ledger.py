@@ -111,6 +111,8 @@ class Ledger:
     def _cycle(self, request: Request, reply: Reply) -> None:
         store, is_busy = self._store, bool(request.entries.outcomes)
         reply.next_chore_in = self._chores.run_due()
+        if self._options.burst and request.is_idle:
+            self._chores.catch_up()
         if request.held is not None:
             held = request.held | {
                 outcome.id: outcome.claim for outcome in request.entries.outcomes
