@@ -1,0 +1,1 @@
+"""Runs mixed work under seeded faults, then checks what the jobs themselves recorded."""

@@ -1,0 +1,98 @@
+"""One run: work and faults until there has been enough of both, then calm until all is done."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+
+import psutil
+
+from chaos import faults, log
+from chaos.cluster import Cluster, Node
+from chaos.evidence import leftover_rows
+
+SECONDS_BETWEEN_FAULTS = 0.8
+START_UP_SECONDS = 2  # a node is spared for this long, or little work would get done
+CALM_SECONDS = 300
+WORKERS = (["--workers", "2"], ["--workers", "2"], ["--concurrency", "4"], [])
+PRODUCERS = 2
+
+
+class Storm:
+    def __init__(self, cluster: Cluster, seed: int, job_count: int, fault_count: int) -> None:
+        self._cluster = cluster
+        self._choices = random.Random(seed)
+        self._jobs_left = job_count
+        self._faults_left = fault_count
+        self._courses: dict[Node | None, faults.Course] = {}
+        self._reader = log.Reader(cluster.log)
+        setting = "a server" if cluster.server else "a file"
+        self._faults = {n: f for n, f in faults.FAULTS.items() if f.needs in ("anything", setting)}
+        rate = 1.3 * job_count / (max(fault_count, 1) * SECONDS_BETWEEN_FAULTS) / PRODUCERS
+        for flags in WORKERS:
+            cluster.add_worker(*flags)
+        for _ in range(PRODUCERS):
+            cluster.add_producer(self._choices.randrange(2**32), rate)
+
+    def rage(self) -> None:
+        while self._jobs_left > 0 or self._faults_left > 0:
+            self._strike()
+            self._pass_time(SECONDS_BETWEEN_FAULTS * self._choices.uniform(0, 2))
+        while self._courses:
+            self._pass_time(0.1)
+        for producer in self._cluster.producers:
+            producer.kill()
+
+    def _strike(self) -> None:
+        weights = [fault.weight for fault in self._faults.values()]
+        [name] = self._choices.choices(list(self._faults), weights)
+        fault, draw = self._faults[name], random.Random(self._choices.random())
+        is_general = fault.strikes == "everyone"
+        nodes = self._cluster.producers if fault.strikes == "producers" else self._cluster.workers
+        while not (targets := [None] if is_general else list(filter(_has_started, nodes))) or (
+            (target := draw.choice(targets)) in self._courses
+        ):
+            self._pass_time(0.05)
+        victim = target.process.pid if target else faults.EVERYONE
+        course = fault.course(self._cluster, target or nodes[0], draw)
+        self._courses[target] = _noted(name, victim, course)
+        self._faults_left -= 1
+
+    def _pass_time(self, seconds: float) -> None:
+        ends_at = time.monotonic() + seconds
+        while True:
+            for target, course in list(self._courses.items()):
+                if next(course, "over") == "over":
+                    del self._courses[target]
+            for node in {*self._cluster.workers, *self._cluster.producers} - set(self._courses):
+                if not node.is_running:
+                    raise RuntimeError(f"a process ended with no fault: see {node.output}")
+            if time.monotonic() >= ends_at:
+                break
+            time.sleep(0.02)
+        acknowledged = (e.detail for e in self._reader.new_entries() if e.event == "ack")
+        self._jobs_left -= sum(map(int, acknowledged))
+
+
+def calm(cluster: Cluster) -> None:
+    """Let the workers finish and stop them. Whatever is left over is for the checker to name."""
+    _give_time(lambda: not leftover_rows(cluster.url), CALM_SECONDS)
+    for worker in cluster.workers:
+        worker.process.terminate()
+    _give_time(lambda: not cluster.leftover_processes(), 30)
+
+
+def _give_time(is_done: Callable[[], bool], seconds: float) -> None:
+    ends_at = time.monotonic() + seconds
+    while not is_done() and time.monotonic() < ends_at:
+        time.sleep(0.3)
+
+
+def _has_started(node: Node) -> bool:
+    return node.is_running and (
+        time.time() - psutil.Process(node.process.pid).create_time() > START_UP_SECONDS
+    )
+
+
+def _noted(name: str, victim: int, course: faults.Course) -> Iterator[None]:
+    with faults.noted(name, victim):
+        yield from course
