@@ -75,6 +75,7 @@ def test_a_file_is_read_however_it_was_saved(cli, app, tmp_path, form):
 BAD_LINES = {
     "not JSON": b'{"a": 1',
     "JSON object": b"42",
+    "one whole JSON object": b"[",
     "not UTF-8": '{"a": "café"}'.encode("latin-1"),
     "inf": b'{"a": 1e999}',
     "nested": b"[" * 100_000,

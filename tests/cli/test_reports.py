@@ -94,6 +94,11 @@ def test_a_terminal_is_sent_no_controls(cli, buried, output_format):
         assert shown.replace("\n", "").isprintable()
 
 
+def test_text_that_the_locale_cannot_spell_is_escaped(shell):
+    assert shell("dispatch", "żuraw", "--app=jobs").status == 0
+    assert r"\u017curaw" in shell("list", "--format=csv", PYTHONIOENCODING="ascii").output
+
+
 @on_sqlite
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)"])
 def test_a_spreadsheet_is_sent_no_formula(cli, app, name):

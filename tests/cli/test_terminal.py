@@ -58,6 +58,8 @@ def test_watch_follows_the_queue_until_ctrl_c(terminal, app):
     wait_until(lambda: watch.shows("No jobs."))
     app.dispatch("send", queue="[red]mail")
     wait_until(lambda: watch.shows("[red]mail  1"))
+    app.batch([{"handler": "send", "queue": "big"}] * 10_001)
+    wait_until(lambda: watch.shows("10000+"))
     watch.process.send_signal(signal.SIGINT)
     wait_until(lambda: watch.shows("\x1b[?1049l"))  # the screen is given back
     assert watch.process.wait(60) == 130

@@ -50,6 +50,8 @@ class JsonLines:
             self.line_number += 1
             if len(line) > self._longest:
                 raise PayloadError("it is far longer than max_payload_bytes")
+            if line.strip() in ("[", "{"):
+                raise PayloadError("each line must hold one whole JSON object, as `jq -c` writes")
             if line.strip():
                 yield parse_payload(line.rstrip())
             if self.line_number % 100 == 0:

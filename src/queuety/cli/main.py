@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -63,6 +64,8 @@ def main(
     argv: Sequence[str] | None = None, *, app_spec: str | None = None, prog_name: str = "queuety"
 ) -> None:
     """Run one command; a failure raises `SystemExit`. `app_spec` is the default for `--app`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for text that the locale cannot spell
     with exiting_on_mistakes():
         status = queuety.main(argv, prog_name, standalone_mode=False, obj=app_spec)
     if status:

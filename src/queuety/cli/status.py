@@ -16,7 +16,9 @@ from queuety.cli.target import pass_app
 from queuety.cli.text import one_line
 
 _COUNTS = [status.value for status in JobStatus]
-_WORKER_COLUMNS = ["worker", "queues", "processes", "concurrency", "started_at"]
+_WORKER_COLUMNS = ["worker", "queues", "processes", "concurrency", "holding", "started_at"]
+# Counting a large table every second would slow the workers.
+_MOST_WATCHED = 10_000
 
 
 @click.command()
@@ -42,9 +44,9 @@ def status(
             raise click.UsageError("--watch draws a table on a terminal; leave it out for a pipe")
         _watch(app, queue, checks.duration("--interval", interval, positive=True))
     elif output_format == "table":
-        say(_overview(app, _queues(app, queue)))
+        say(_overview(app, queue))
     else:
-        columns = ["queue", *_COUNTS, "paused", "served"]
+        columns = ["queue", *_COUNTS, "due", "oldest_due_at", "paused", "served"]
         show_rows(map(_row, _queues(app, queue)), columns, output_format)
 
 
@@ -52,11 +54,11 @@ def _watch(app: Queuety, queue: str | None, interval: float) -> None:
     from rich.live import Live
     from rich.text import Text
 
-    _queues(app, queue)  # a database that was never there is a mistake, not an outage
+    app.workers()  # a database that was never there is a mistake, not an outage
     with Live(screen=True, auto_refresh=False) as screen:
         while True:
             try:
-                body = _overview(app, _queues(app, queue))
+                body = f"{_overview(app, queue, _MOST_WATCHED)}\n\n{_pace(app, queue)}"
             except DatabaseUnavailable as error:
                 body = one_line(str(error))
             now = f"{datetime.now(UTC):%H:%M:%S %Z}"
@@ -66,24 +68,40 @@ def _watch(app: Queuety, queue: str | None, interval: float) -> None:
             time.sleep(interval)
 
 
-def _queues(app: Queuety, only: str | None) -> list[QueueRecord]:
-    return [queue for queue in app.queues() if only in (None, queue.name)]
+def _queues(app: Queuety, only: str | None, most: int | None = None) -> list[QueueRecord]:
+    return [queue for queue in app.queues(count_up_to=most) if only in (None, queue.name)]
 
 
 def _row(queue: QueueRecord) -> dict[str, Any]:
-    return {"queue": queue.name, **queue.counts, "paused": queue.paused, "served": queue.served}
+    fields = dict(fields_of(queue))
+    return {"queue": fields.pop("name"), **fields.pop("counts"), **fields}
 
 
-def _overview(app: Queuety, queues: Sequence[QueueRecord]) -> str:
-    return f"{_queue_table(queues)}\n\n{_worker_table(app)}"
+def _overview(app: Queuety, only: str | None, most: int | None = None) -> str:
+    return f"{_queue_table(_queues(app, only, most), most)}\n\n{_worker_table(app)}"
 
 
-def _queue_table(queues: Sequence[QueueRecord]) -> str:
-    rows = [{**_row(queue), "note": _note(queue)} for queue in queues]
+def _queue_table(queues: Sequence[QueueRecord], most: int | None) -> str:
+    def row(name: str, summed: Sequence[QueueRecord], note: str | None) -> dict[str, Any]:
+        cells = {key: _total([queue.counts[key] for queue in summed], most) for key in _COUNTS}
+        return {"queue": name, **cells, "note": note}
+
+    rows = [row(queue.name, [queue], _note(queue)) for queue in queues]
     if len(rows) > 1:
-        totals = {name: sum(row[name] for row in rows) for name in _COUNTS}
-        rows.append({"queue": "(all)", **totals, "note": None})
+        rows.append(row("(all)", queues, None))
     return table(rows, ["queue", *_COUNTS, "note"]) if rows else "No jobs."
+
+
+def _total(counts: Sequence[int], most: int | None) -> str:
+    return f"{sum(counts)}+" if most and max(counts) >= most else str(sum(counts))
+
+
+def _pace(app: Queuety, queue: str | None) -> str:
+    last, current = app.activity(1, queue)
+    return (
+        f"This minute: {current.completed} completed, {current.failed} failed. "
+        f"The minute before: {last.completed} completed, {last.failed} failed."
+    )
 
 
 def _note(queue: QueueRecord) -> str | None:

@@ -39,27 +39,50 @@ from queuety.worker.service import run_until_signalled, supervisor_for
 @click.option(
     "--reload", is_flag=True, help="Restart when a Python file below this folder changes."
 )
+@click.option(
+    "--metrics-port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help="Serve /metrics, for Prometheus, and /health on this port; 0 picks one.",
+)
+@click.option(
+    "--metrics-host",
+    default="127.0.0.1",
+    metavar="HOST",
+    show_default=True,
+    help="The address to serve them on.",
+)
 @log_options
 @pass_target
-def work(target: Target, /, reload: bool, **flags: Any) -> None:
+def work(
+    target: Target, /, reload: bool, metrics_host: str, metrics_port: int | None, **flags: Any
+) -> None:
     """Run jobs until stopped.
 
     SIGTERM or Ctrl-C lets running jobs finish, for up to shutdown_grace. A second one hurries it.
     """
     options = WorkOptions.parse(**flags)
     target.require_app_spec()
+    serve = partial(_serve, target, options, metrics_host, metrics_port)
     if not reload:
-        _serve(target, options)
+        serve()
     elif options.burst:
         raise click.UsageError("--reload keeps running, so it cannot go with --once or --burst")
     else:
         from queuety.cli.reloading import run_reloading
 
         logs.configure_logging(options.log_level, options.log_format)
-        run_reloading(partial(_serve, target, options))
+        run_reloading(serve)
 
 
-def _serve(target: Target, options: WorkOptions) -> None:
+def _serve(
+    target: Target, options: WorkOptions, metrics_host: str, metrics_port: int | None
+) -> None:
     app = target.load()
     logs.configure_logging(options.log_level, options.log_format)
-    run_until_signalled(supervisor_for(app, target.require_app_spec(), options))
+    supervisor = supervisor_for(app, target.require_app_spec(), options)
+    if metrics_port is not None:
+        from queuety.integrations import prometheus
+
+        prometheus.serve(app, supervisor, metrics_host, metrics_port)
+    run_until_signalled(supervisor)
