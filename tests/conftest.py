@@ -25,7 +25,8 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    if "database_kind" in metafunc.fixturenames:
+    own = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    if "database_kind" in metafunc.fixturenames and not any("database_kind" in n for n in own):
         marker = metafunc.definition.get_closest_marker("databases")
         kinds = [kind for kind in KINDS if not marker or kind in marker.args]
         metafunc.parametrize("database_kind", kinds)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from queuety.store import browsing as browsing
     from queuety.store import burials as burials
+    from queuety.store import callers as callers
     from queuety.store import census as census
     from queuety.store import controls as controls
     from queuety.store import counts as counts

@@ -3,129 +3,129 @@
 from __future__ import annotations
 
 import sqlite3
-import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import sqlalchemy
+from sqlalchemy import ClauseElement, false
 
-from queuety.errors import OptionError
-from queuety.store.compiler import Compiler
+from queuety.errors import DatabaseError
+from queuety.store import connections
+from queuety.store.awaiting import AwaitedPsycopg
+from queuety.store.connections import Loan
+from queuety.store.tables import schema
 from queuety.store.transaction import Transaction
+from queuety.threads import in_thread
 
 if TYPE_CHECKING:
     from queuety.store.store import Store
 
-_DRIVERS = {
-    "sqlite3": "sqlite",
-    "psycopg": "postgresql",
-    "psycopg2": "postgresql",
-    "pymysql": "mysql",
-    "MySQLdb": "mysql",
-}
+T = TypeVar("T")
+
+
+class _Bracket(NamedTuple):
+    """What makes our statements all or nothing, even if the caller catches an error and commits."""
+
+    begin: str
+    keep: tuple[str, ...]
+    undo: tuple[str, ...]
+
+
+_RELEASE = "RELEASE SAVEPOINT queuety"
+_SAVEPOINT = _Bracket("SAVEPOINT queuety", (_RELEASE,), ("ROLLBACK TO SAVEPOINT queuety", _RELEASE))
+_OWN_TRANSACTION = _Bracket("BEGIN", ("COMMIT",), ("ROLLBACK",))
+_OWN_SQLITE_TRANSACTION = _OWN_TRANSACTION._replace(begin="BEGIN IMMEDIATE")
+# sqlite3 would begin one at our first INSERT, and leave it for the caller to commit.
+_IMPLIED_SQLITE_TRANSACTION = _OWN_SQLITE_TRANSACTION._replace(keep=())
+
+_WRITE_NOTHING = schema.delete().where(false())
+
+
+class JoinedTransaction(Transaction):
+    def __init__(self, store: Store, loan: Loan) -> None:
+        super().__init__(store, loan.cursor, loan.compiler, foreign=True)
+        self._loan = loan
+
+    def committed_rows(self, statement: ClauseElement, /, **values: Any) -> list[Any]:
+        rows = self.rows(statement, **values)
+        if self.store.dialect.is_local:  # we hold the write lock, so nothing newer exists
+            return rows
+        return rows + self.read_aside(lambda fresh: fresh.rows(statement, **values))
+
+    def read_aside(self, query: Callable[[Transaction], T]) -> T:
+        """Read on a connection of our own."""
+        return self._loan.aside(lambda: self.store.read(query))
 
 
 @contextmanager
-def joined(store: Store, connection: object) -> Iterator[Transaction]:
-    driver_connection, cursor, compiler = _open_cursor(store, connection)
-    with closing(cursor):
-        tx = Transaction(store, cursor, compiler, foreign=True)
+def joined(store: Store, loan: Loan, *, one_statement: bool) -> Iterator[JoinedTransaction]:
+    tx = JoinedTransaction(store, loan)
+    with closing(loan.cursor):
         if not store.dialect.is_same_database(tx):
-            raise _another_database(store)
-        if not _commits_each_statement(driver_connection):
+            raise connections.another_database(store.dialect)
+        if store.dialect.is_local:
+            with _bracketed(tx, _sqlite_bracket(loan)):
+                _take_write_lock(tx)
+                yield tx
+        elif one_statement:
             yield tx
-            return
-        # The caller has no transaction, and a chain or a batch must still be whole.
-        tx.run_text("BEGIN IMMEDIATE" if store.dialect.is_local else "BEGIN")
-        try:
-            yield tx
-        except BaseException:
-            tx.run_text("ROLLBACK")
-            raise
-        tx.run_text("COMMIT")
+        else:
+            with _bracketed(tx, _OWN_TRANSACTION if _commits_at_once(tx, loan) else _SAVEPOINT):
+                yield tx
 
 
-def is_open_transaction(connection: Any) -> bool:
-    if hasattr(connection, "ensure_connection"):  # Django's
-        return bool(connection.in_atomic_block or not connection.autocommit)
-    if (state := getattr(connection, "in_transaction", None)) is not None:
-        return bool(state() if callable(state) else state)
-    if _driver_of(connection) in ("psycopg", "psycopg2"):
-        return not connection.closed and connection.info.transaction_status != 0
-    return bool(getattr(connection, "server_status", 1) & 1)
-
-
-def _open_cursor(store: Store, connection: Any) -> tuple[Any, Any, Compiler]:
-    """The driver's connection, a cursor that gives tuples, and the compiler for that driver."""
-    if hasattr(connection, "run_sync"):
-        raise OptionError("connection is asynchronous: use `await adispatch(...)` with it")
-    if hasattr(connection, "get_bind"):  # a SQLAlchemy Session
-        connection = connection.connection()
-    if isinstance(connection, sqlalchemy.Connection):
-        _check_kind(store, connection.dialect.name.replace("mariadb", "mysql"))
-        if not connection.in_transaction():
-            connection.begin()  # as its first statement would, so that its commit() counts
-        pooled = connection.connection
-        compiler = store.dialect.compiler
-        if connection.dialect.positional and connection.dialect.name == "postgresql":
-            compiler = _compiler_for(connection.dialect, store.settings.table_prefix)
-        return pooled.dbapi_connection, pooled.cursor(), compiler
-    if hasattr(connection, "ensure_connection"):  # Django's
-        connection.ensure_connection()
-        connection.validate_no_broken_transaction()
-        connection = connection.connection
-    return connection, _tuple_cursor(store, connection), store.dialect.compiler
-
-
-def _tuple_cursor(store: Store, connection: Any) -> Any:
-    driver = _driver_of(connection)
-    if driver is None or not hasattr(connection, "commit") or hasattr(connection, "__aenter__"):
-        raise OptionError(
-            "connection must be a SQLAlchemy Session or Connection, a Django connection, or a "
-            f"sqlite3, psycopg, PyMySQL or mysqlclient connection, not {type(connection).__name__}"
-        )
-    _check_kind(store, _DRIVERS[driver])
-    with store.dialect.explaining(sys.modules[driver].Error):
-        if driver == "psycopg":
-            return connection.cursor(row_factory=sys.modules["psycopg.rows"].tuple_row)
-        if _DRIVERS[driver] == "mysql":
-            return connection.cursor(sys.modules[f"{driver}.cursors"].Cursor)
-        cursor = connection.cursor()
-    if driver == "sqlite3":
-        cursor.row_factory = None
-    return cursor
-
-
-def _driver_of(connection: object) -> str | None:
-    packages = (cls.__module__.partition(".")[0] for cls in type(connection).__mro__)
-    return next((package for package in packages if package in _DRIVERS), None)
-
-
-def _commits_each_statement(connection: Any) -> bool:
-    driver = _driver_of(connection)
+async def awaited(connection: Any, send: Callable[[object], T]) -> T:
+    """Call `send(connection)` from a coroutine."""
+    connection = connections.unscoped(connection)
     if isinstance(connection, sqlite3.Connection):
-        autocommit = getattr(connection, "autocommit", None) is True
-        return (autocommit or connection.isolation_level is None) and not connection.in_transaction
-    if driver in ("psycopg", "psycopg2"):
-        return bool(connection.autocommit and connection.info.transaction_status == 0)
-    if driver == "pymysql":
-        return bool(connection.get_autocommit() and not connection.server_status & 1)
+        return send(connection)  # it refuses every thread but its own
+    if not connections.is_async(connection):
+        return await in_thread(lambda: send(connection))
+    bridge = connection if hasattr(connection, "run_sync") else AwaitedPsycopg(connection)
+    return await bridge.run_sync(send)
+
+
+@contextmanager
+def _bracketed(tx: Transaction, bracket: _Bracket) -> Iterator[None]:
+    tx.run_text(bracket.begin)
+    try:
+        yield
+        for statement in bracket.keep:
+            tx.run_text(statement)
+    except BaseException:
+        with suppress(DatabaseError):  # a deadlock or a lost connection has undone it already
+            for statement in bracket.undo:
+                tx.run_text(statement)
+        raise
+
+
+def _sqlite_bracket(loan: Loan) -> _Bracket:
+    if loan.driver.in_transaction:
+        return _SAVEPOINT
+    autocommit = getattr(loan.driver, "autocommit", None) is True  # from Python 3.12
+    if autocommit or loan.driver.isolation_level is None:
+        return _OWN_SQLITE_TRANSACTION
+    return _IMPLIED_SQLITE_TRANSACTION
+
+
+def _take_write_lock(tx: Transaction) -> None:
+    """SQLite waits for the lock if a transaction begins by writing, but not once it has read."""
+    try:
+        tx.run(_WRITE_NOTHING)
+    except DatabaseError as error:
+        if "no such table" not in str(error):
+            raise
+
+
+def _commits_at_once(tx: Transaction, loan: Loan) -> bool:
+    if tx.store.settings.database_url.kind == "postgresql":
+        return loan.adapter.autocommit and not connections.is_open_transaction(loan.driver)
+    if not loan.driver.get_autocommit():
+        return False
+    # mysqlclient cannot tell whether BEGIN was sent. Outside a transaction no savepoint lasts.
+    tx.run_text(_SAVEPOINT.begin)
+    try:
+        tx.run_text(_RELEASE)
+    except DatabaseError:
+        return True
     return False
-
-
-def _check_kind(store: Store, kind: str) -> None:
-    if kind != store.settings.database_url.kind:
-        raise _another_database(store)
-
-
-def _another_database(store: Store) -> OptionError:
-    return OptionError(
-        f"connection leads to another database than the queue's, {store.settings.database_url}"
-    )
-
-
-@lru_cache(maxsize=16)
-def _compiler_for(dialect: sqlalchemy.Dialect, prefix: str) -> Compiler:
-    return Compiler(dialect, prefix)

@@ -9,16 +9,19 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from queuety.errors import DatabaseUnavailable
 from queuety.settings import Settings
-from queuety.store import admission, migrations
-from queuety.store.callers import is_open_transaction, joined
+from queuety.store import admission, callers, connections, migrations
 from queuety.store.dialects import open_dialect
 from queuety.store.dialects.base import Contention
 from queuety.store.moves import Move
+from queuety.store.sql import select_rows
+from queuety.store.tables import jobs
 from queuety.store.transaction import Transaction
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Transition: TypeAlias = Callable[Concatenate[Transaction, P], T]
+
+_JOB_IDS = select_rows(jobs, jobs.c.id)
 
 
 class Store:
@@ -60,22 +63,32 @@ class Store:
         """`write`, but in the caller's transaction if `connection` is one."""
         if connection is None:
             return self.write(change, *args, **kwargs)
-        self.prepare_to_join()
-        with joined(self, connection) as tx:
-            if not self._schema_checked:
-                # Our own connection would wait for the write lock that the caller may hold.
-                migrations.ensure_current(tx)
-            result = change(tx, *args, **kwargs)
-            self.dialect.wake_before_commit(tx)
-        self.dialect.wake_after_commit(tx)
-        return result
+        return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=False)
+
+    def write_statement_on(
+        self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`write_statement`, in the caller's transaction."""
+        return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=True)
+
+    def awaits_commit(self, job_id: int, connection: object) -> bool:
+        """Whether a job written on the caller's connection is still known there alone."""
+        if not connections.is_open_transaction(connection):
+            return False
+
+        def is_visible(tx: Transaction) -> bool:
+            # On SQLite the tables themselves may be waiting for that commit.
+            has_tables = self._schema_checked or migrations.stored_version(tx)
+            return bool(has_tables and tx.rows(_JOB_IDS, ids=[job_id]))
+
+        return not self._patiently(lambda: self._read(is_visible))
 
     def prepare_to_join(self) -> None:
         if not self.dialect.is_local:
             self._check_schema()
 
     def is_open_transaction(self, connection: object) -> bool:
-        return is_open_transaction(connection)
+        return connections.is_open_transaction(connection)
 
     def migrate(self) -> int:
         """Bring the schema up to date, and give the version it had."""
@@ -97,25 +110,50 @@ class Store:
             return query(Transaction(self, cursor, self.dialect.compiler))
 
     def _write(self, change: Callable[[Transaction], T], *, begin: bool = True) -> T:
-        with self.dialect.writing(begin=begin) as cursor:
-            tx = Transaction(self, cursor, self.dialect.compiler)
-            result = change(tx)
-            if tx.gates:
-                admission.review(tx)
-            self.dialect.wake_before_commit(tx)
+        may_be_committed = False
+        try:
+            with self.dialect.writing(begin=begin) as cursor:
+                may_be_committed = not begin
+                tx = Transaction(self, cursor, self.dialect.compiler)
+                result = change(tx)
+                if tx.gates:
+                    admission.review(tx)
+                self.dialect.wake_before_commit(tx)
+                may_be_committed = True
+        except DatabaseUnavailable as error:
+            if may_be_committed and self.dialect.leaves_doubt(error):
+                error.args = (f"{error} (the write may or may not have been committed)",)
+            raise
         self.dialect.wake_after_commit(tx)
         for move in tx.burials:
             self._on_burial(move)
         return result
 
+    def _join(
+        self, connection: object, change: Callable[[Transaction], T], *, one_statement: bool
+    ) -> T:
+        loan = connections.borrow(self.dialect, connection)
+        if not (self._schema_checked or self.dialect.is_local):
+            loan.aside(self._check_schema)
+        with callers.joined(self, loan, one_statement=one_statement) as tx:
+            if not self._schema_checked:
+                # Our own connection would wait for the write lock that the caller holds.
+                migrations.ensure_current(tx)
+            result = change(tx)
+            self.dialect.wake_before_commit(tx)
+        self.dialect.wake_after_commit(tx)
+        return result
+
     def _patiently(self, operation: Callable[[], T]) -> T:
         """Try again for as long as the only trouble is other writers."""
-        started = time.monotonic()
+        started = tried_at = time.monotonic()
         while True:
             try:
                 return operation()
             except Contention as error:
-                waited = time.monotonic() - started
-                if waited >= self.settings.database_timeout:
+                now = time.monotonic()
+                # The server may keep the next try waiting as long as it kept this one.
+                if (now - started) + (now - tried_at) >= self.settings.database_timeout:
                     raise DatabaseUnavailable(self.dialect.explain_wait(error)) from None
-                time.sleep(min(0.0001 + waited / 10, 0.005) * random.uniform(0.2, 1))
+                time.sleep(min(0.0001 + (now - started) / 10, 0.005) * random.uniform(0.2, 1))
+                tried_at = time.monotonic()

@@ -19,6 +19,7 @@ from queuety.store.sql import NOW, param
 from queuety.store.tables import jobs
 
 if TYPE_CHECKING:
+    from queuety.store.callers import JoinedTransaction
     from queuety.store.transaction import Transaction
 
 # A burst sends one wake-up in this many seconds. A woken worker looks again every few
@@ -90,7 +91,7 @@ class Dialect(ABC):
     def has_table(self, tx: Transaction, name: str) -> bool: ...
 
     @abstractmethod
-    def is_same_database(self, tx: Transaction) -> bool:
+    def is_same_database(self, tx: JoinedTransaction) -> bool:
         """Whether a caller's connection leads to the queue's database."""
 
     @abstractmethod
@@ -111,6 +112,10 @@ class Dialect(ABC):
     def explain(self, error: Exception) -> DatabaseError:
         reason = " ".join(str(error).split()) or type(error).__name__
         return self.error_class(error)(f"{self.settings.database_url}: {reason}")
+
+    def leaves_doubt(self, error: DatabaseUnavailable) -> bool:
+        """Whether a commit that ended in `error` may have happened all the same."""
+        return not (self.is_local or isinstance(error, Contention))
 
     def explain_wait(self, error: Contention) -> str:
         return f"{error} (gave up after database_timeout, {self.settings.database_timeout:g} s)"

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import re
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy
 from msgspec.structs import astuple
@@ -26,10 +27,16 @@ from queuety.store.tables import jobs
 if TYPE_CHECKING:
     from queuety.store.transaction import Transaction
 
+T = TypeVar("T")
+
+_PACKET_OVERHEAD = 16
 _DUPLICATE_INDEX = 1061
-_LOCK_WAIT_OR_DEADLOCK = (1205, 1213)
-# Disk or table full, too many connections, shutting down, read-only, or the connection is gone.
-_UNAVAILABLE = (0, 3, 1021, 1030, 1040, 1053, 1114, 1180, 1290, 1927, 4031, *range(2000, 2100))
+_CONFLICTS = (1020, 1205, 1213)
+_BAD_LOGIN = (1044, 1045, 1049, 1698)
+_OUT_OF_ROOM = (3, 1021, 1026, 1030, 1040, 1114, 1180, 1203, 1226)
+_READ_ONLY_OR_STOPPING = (1047, 1053, 1290, 1317, 1792, 1836)
+_CONNECTION_LOST = (0, 1152, *range(1158, 1162), 1927, *range(2000, 2100), 4031)
+_UNAVAILABLE = {*_OUT_OF_ROOM, *_READ_ONLY_OR_STOPPING, *_CONNECTION_LOST}
 
 _HAS_TABLE = text(
     "SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = :name"
@@ -64,32 +71,70 @@ class MySQL(ServerDialect):
     def connect(self) -> Any:
         patience = math.ceil(self.settings.database_timeout)
         timeouts = dict.fromkeys(("connect_timeout", "read_timeout", "write_timeout"), patience)
-        given = self.compiler.dialect.create_connect_args(self._url)[1]
         try:
+            given = self.compiler.dialect.create_connect_args(self._url)[1]
             connection = self._driver.connect(
                 **{**timeouts, **given, "charset": "utf8mb4", "autocommit": True}
             )
-        except TypeError as error:
-            raise DatabaseError(f"{self.settings.database_url}: {error}") from None
-        cursor = connection.cursor()
-        cursor.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
-        cursor.execute(f"SET SESSION innodb_lock_wait_timeout = {max(1, patience // 2 - 1)}")
-        # A frozen worker must not keep its row locks. MySQL can only limit all idle time.
-        idle = math.ceil(max(self.settings.stale_timeout, 5))
-        if "MariaDB" in connection.get_server_info():
-            cursor.execute(f"SET SESSION idle_transaction_timeout = {idle}")
-            cursor.execute("SET SESSION in_predicate_conversion_threshold = 0")
-        else:
-            cursor.execute(f"SET SESSION wait_timeout = {idle}")
+        except (TypeError, ValueError, OSError) as error:
+            raise DatabaseError(f"{self.settings.database_url}: bad option: {error}") from None
+        try:
+            self._configure(connection)
+        except BaseException:
+            with suppress(self._driver.Error):
+                connection.close()
+            raise
         return connection
+
+    def _configure(self, connection: Any) -> None:
+        cursor = connection.cursor()
+        cursor.execute("SELECT VERSION(), @@max_allowed_packet")
+        version, most_bytes = cursor.fetchone()
+        is_mariadb = "MariaDB" in version
+        numbers = tuple(map(int, re.findall(r"\d+", version)[:3]))
+        if numbers < ((10, 6) if is_mariadb else (8, 0, 17)):
+            raise DatabaseError(
+                f"{self.settings.database_url} is version {version}: "
+                "MySQL 8.0.17 or MariaDB 10.6, or later, is needed"
+            )
+        settings = [
+            "sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
+            f"innodb_lock_wait_timeout = {max(1, int(self.settings.database_timeout * 0.45))}",
+        ]
+        # A frozen worker must not keep its row locks. MySQL can only limit all idle time.
+        idle = math.ceil(self.frozen_after)
+        if is_mariadb:
+            settings += [f"idle_transaction_timeout = {idle}"]
+            settings += ["in_predicate_conversion_threshold = 0"]
+        else:
+            settings += [f"wait_timeout = {idle}"]
+            self.longest_idle = min(self.longest_idle, idle * 0.8)
+        cursor.execute(f"SET SESSION {', '.join(settings)}")
+        cursor.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        connection.query = partial(self._query_if_it_fits, connection.query, most_bytes)
+
+    def _query_if_it_fits(self, query: Callable[[Any], T], most_bytes: int, sql: str | bytes) -> T:
+        """The server hangs up on a larger one, which would pass for an outage that never ends."""
+        size = len(sql) if sql.isascii() or not isinstance(sql, str) else len(sql.encode())
+        if size + _PACKET_OVERHEAD > most_bytes:
+            raise DatabaseError(
+                f"{self.settings.database_url}: a statement of {size:,} bytes is more than "
+                f"the server's max_allowed_packet, {most_bytes:,}"
+            )
+        return query(sql)
 
     def socket_of(self, connection: Any) -> int:
         return int(getattr(connection, "_sock", connection).fileno())
 
     def error_class(self, error: Exception) -> type[DatabaseError]:
-        if _code(error) in _LOCK_WAIT_OR_DEADLOCK:
+        code = _code(error)
+        if code in _CONFLICTS:
             return Contention
-        return DatabaseUnavailable if _code(error) in _UNAVAILABLE else DatabaseError
+        is_garbled = isinstance(error, self._driver.InternalError) and isinstance(code, str)
+        return DatabaseUnavailable if is_garbled or code in _UNAVAILABLE else DatabaseError
+
+    def is_bad_login(self, error: Exception) -> bool:
+        return _code(error) in _BAD_LOGIN
 
     def has_table(self, tx: Transaction, name: str) -> bool:
         return bool(tx.rows(_HAS_TABLE, name=name))

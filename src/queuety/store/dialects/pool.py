@@ -9,6 +9,7 @@ import os
 import select
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 IDLE_CONNECTIONS = 5
@@ -17,16 +18,18 @@ IDLE_CONNECTIONS = 5
 class Session:
     """A connection with its one cursor, which remembers how to send the last statement."""
 
-    def __init__(self, connection: Any, socket: int) -> None:
+    def __init__(self, connection: Any, socket: int, longest_idle: float) -> None:
         self.connection = connection
         self.cursor = connection.cursor()
+        self.used_at = monotonic()
+        self._longest_idle = longest_idle
         self._poll = select.poll()
         self._poll.register(socket, select.POLLIN)
 
     @property
-    def has_hung_up(self) -> bool:
+    def is_stale(self) -> bool:
         """An idle connection has nothing to read, unless the server has said goodbye."""
-        return bool(self._poll.poll(0))
+        return bool(self._poll.poll(0)) or monotonic() - self.used_at > self._longest_idle
 
     def close(self) -> None:
         with suppress(Exception):  # it may be broken in any way
@@ -41,13 +44,14 @@ class Pool:
 
     def take(self) -> Session:
         while session := self._pop():
-            if not session.has_hung_up:
+            if not session.is_stale:
                 return session
             session.close()
         return self._open_session()
 
     def put_back(self, session: Session) -> None:
         if len(self._idle) < IDLE_CONNECTIONS:
+            session.used_at = monotonic()
             self._idle.append(session)
         else:
             session.close()

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -22,6 +22,7 @@ from queuety.store.tables import gates, jobs, permits
 if TYPE_CHECKING:
     import psycopg
 
+    from queuety.store.callers import JoinedTransaction
     from queuety.store.transaction import Transaction
 else:
     psycopg = require("psycopg", "postgres")
@@ -34,8 +35,18 @@ _INSERT_READY_AND_NOTIFY = INSERT_READY.returning(jobs.c.id, _NOTIFY_CALL)
 _HAS_TABLE = text(
     "SELECT 1 FROM pg_tables WHERE tablename = :name AND schemaname = ANY(current_schemas(false))"
 )
-_DATABASE = text("SELECT current_database()")
+_JOBS_TABLE = text(
+    f"SELECT concat(current_database(), '/', CAST(to_regclass('{jobs.name}') AS oid))"
+)
 _SCHEMA_LOCK = text("SELECT pg_advisory_xact_lock(hashtext('queuety_schema'))")
+
+# libpq gives no SQLSTATE for a failure to connect. One in another language passes for an outage.
+_BAD_LOGIN = re.compile(
+    "authentication failed|no password supplied|does not exist|no such (database|user)|"
+    r"pg_hba\.conf|permission denied for database|not permitted to log in|invalid \w+ value"
+)
+# So that the connection which only listens notices a network that has gone silent.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 
 _SQL = dialect()  # type: ignore[no-untyped-call]
 _FIELDS = ", ".join(
@@ -63,6 +74,7 @@ class PostgreSQL(ServerDialect):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, _SQL, psycopg.Error)
         self.listen = lambda: _Notifications(self)
+        self._jobs_table = ""
 
     def connect(self) -> _Connection:
         patience = self.settings.database_timeout
@@ -75,6 +87,7 @@ class PostgreSQL(ServerDialect):
             "connect_timeout": math.ceil(patience),
             "application_name": "queuety",
             "client_encoding": "utf8",
+            **_KEEPALIVES,
             **given,
         }
         connection = _Connection.connect(autocommit=True, **options)
@@ -90,8 +103,8 @@ class PostgreSQL(ServerDialect):
             "enable_sort = off",
             "jit = off",
             # A frozen worker must not keep its row locks.
-            f"idle_in_transaction_session_timeout = {math.ceil(self._patience_ms)}",
-            f"lock_timeout = {math.ceil(self.settings.database_timeout * 450)}",
+            f"idle_in_transaction_session_timeout = {math.ceil(self.frozen_after * 1000)}",
+            f"lock_timeout = {math.ceil(min(self.settings.database_timeout, 86400) * 450)}",
         ]
         connection.begin_command = "BEGIN ISOLATION LEVEL READ COMMITTED"
         server_pid = connection.execute("SELECT pg_backend_pid()").fetchall()[0][0]
@@ -100,11 +113,8 @@ class PostgreSQL(ServerDialect):
             connection.execute("SET plan_cache_mode = force_generic_plan")
         else:  # A pooler made up our process id. Nothing may outlast a transaction.
             connection.prepare_threshold = None
+            self.polls_per_sleep = ServerDialect.polls_per_sleep
             connection.begin_command += "".join(f"; SET LOCAL {setting}" for setting in settings)
-
-    @property
-    def _patience_ms(self) -> float:
-        return min(max(self.settings.stale_timeout, 5) * 1000, 2**31 - 1)
 
     def socket_of(self, connection: _Connection) -> int:
         return connection.fileno()
@@ -116,10 +126,15 @@ class PostgreSQL(ServerDialect):
         state = getattr(error, "sqlstate", None)
         if state in ("40001", "40P01", "55P03"):
             return Contention
+        if state and state.startswith("54"):  # too large, however long we wait
+            return DatabaseError
         if isinstance(error, psycopg.OperationalError | psycopg.InterfaceError):
             return DatabaseUnavailable
         demoted_or_hung_up = state in ("25006", "25P03")
         return DatabaseUnavailable if demoted_or_hung_up else DatabaseError
+
+    def is_bad_login(self, error: Exception) -> bool:
+        return bool(_BAD_LOGIN.search(str(error)))
 
     def explain(self, error: Exception) -> DatabaseError:
         if type(error).__name__ == "_WaitTimeout":
@@ -130,13 +145,12 @@ class PostgreSQL(ServerDialect):
     def has_table(self, tx: Transaction, name: str) -> bool:
         return bool(tx.rows(_HAS_TABLE, name=name.lower()))
 
-    def is_same_database(self, tx: Transaction) -> bool:
-        return bool(tx.value(_DATABASE) == self._database)
-
-    @cached_property
-    def _database(self) -> str:
-        with self.reading() as cursor:
-            return str(cursor.connection.execute(_DATABASE.text).fetchone()[0])
+    def is_same_database(self, tx: JoinedTransaction) -> bool:
+        """Compares the tables, since another search_path would lead to another queue."""
+        theirs = tx.value(_JOBS_TABLE)
+        if theirs != self._jobs_table:
+            self._jobs_table = tx.read_aside(lambda ours: ours.value(_JOBS_TABLE))
+        return bool(theirs == self._jobs_table)
 
     def insert_jobs(self, tx: Transaction, rows: Sequence[NewRow]) -> list[int]:
         # One JSON document is one round trip, and far quicker to send than a parameter per value.
@@ -172,7 +186,7 @@ class _Notifications:
         with database.explaining(psycopg.Error):
             self._connection = database.connect()
             if self._connection.prepare_threshold is not None:  # LISTEN does not pass a pooler
-                self._connection.execute(database.compiler.rename(f"LISTEN {_CHANNEL}"))
+                self._connection.execute(database.compiler.rename(f'LISTEN "{_CHANNEL}"'))
 
     def wait(self, timeout: float) -> set[str]:
         with self._database.explaining(psycopg.Error):

@@ -9,16 +9,21 @@ from typing import Any
 
 import sqlalchemy
 
-from queuety.errors import DatabaseUnavailable
+from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.settings import Settings
 from queuety.store.dialects.base import Contention, Dialect
 from queuety.store.dialects.pool import Pool, Session
 
 
 class ServerDialect(Dialect):
+    longest_idle = 120.0  # firewalls forget idle connections, and tell neither end
+
     def __init__(self, settings: Settings, sql: sqlalchemy.Dialect, errors: type[Exception]):
         super().__init__(settings, sql)
+        # How long the server lets a transaction of ours stand still before it frees its locks.
+        self.frozen_after = min(max(settings.stale_timeout, 5), 86400)
         self._driver_errors = errors
+        self._has_logged_in = False
         self._pool = Pool(self._open_session)
 
     @abstractmethod
@@ -27,6 +32,10 @@ class ServerDialect(Dialect):
 
     @abstractmethod
     def socket_of(self, connection: Any) -> int: ...
+
+    @abstractmethod
+    def is_bad_login(self, error: Exception) -> bool:
+        """Whether connecting failed over the user, the password or the database's name."""
 
     def begin(self, connection: Any, cursor: Any) -> None:
         cursor.execute("BEGIN")
@@ -44,8 +53,9 @@ class ServerDialect(Dialect):
             if begin:
                 session.connection.commit()
         except self._driver_errors as error:
-            session.close()
-            raise self.explain(error) from error
+            explained = self.explain(error)
+            self._abandon(session, explained)
+            raise explained from error
         except BaseException as error:
             self._abandon(session, error)
             raise
@@ -55,9 +65,17 @@ class ServerDialect(Dialect):
         self._pool.close()
 
     def _open_session(self) -> Session:
-        with self.explaining(self._driver_errors):
+        try:
             connection = self.connect()
-            return Session(connection, self.socket_of(connection))
+        except self._driver_errors as error:
+            explained = self.explain(error)
+            if self.is_bad_login(error):
+                # One that has worked may again, and a worker must keep its outcomes for then.
+                kind = DatabaseUnavailable if self._has_logged_in else DatabaseError
+                explained = kind(*explained.args)
+            raise explained from error
+        self._has_logged_in = True
+        return Session(connection, self.socket_of(connection), self.longest_idle)
 
     def _abandon(self, session: Session, error: BaseException) -> None:
         """Roll back; or hang up, which rolls back too, if the connection is in any doubt."""
@@ -68,3 +86,5 @@ class ServerDialect(Dialect):
                 self._pool.put_back(session)
                 return
         session.close()
+        if lost:  # each of the others could take as long again to prove dead
+            self._pool.close()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import logging
 import os
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("queuety")
 
 _HAS_TABLE = text("SELECT 1 FROM sqlite_master WHERE name = :name COLLATE NOCASE")
-_MAIN_FILE = text("SELECT file FROM pragma_database_list WHERE name = 'main'")
+_FILES = text("PRAGMA database_list")  # not a SELECT, which would begin the caller's snapshot
 _LAST_ID = text("SELECT last_insert_rowid()")
 _INSERT_JOBS = (
     f"INSERT INTO {jobs.name} ({', '.join(NEW_COLUMNS)}) "
@@ -137,7 +138,8 @@ class SQLite(Dialect):
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
             return Contention
         full_or_failing = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-        return DatabaseUnavailable if full_or_failing else DatabaseError
+        is_out_of_room = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        return DatabaseUnavailable if full_or_failing or is_out_of_room else DatabaseError
 
     def explain_wait(self, error: Contention) -> str:
         return (
@@ -150,7 +152,7 @@ class SQLite(Dialect):
         return bool(tx.rows(_HAS_TABLE, name=name))
 
     def is_same_database(self, tx: Transaction) -> bool:
-        return Path(tx.value(_MAIN_FILE)).resolve() == self._path
+        return Path(tx.rows(_FILES)[0][2]).resolve() == self._path
 
     def insert_jobs(self, tx: Transaction, rows: Sequence[NewRow]) -> list[int]:
         tx.run_text(self.compiler.rename(_INSERT_JOBS), list(map(astuple, rows)), many=True)
