@@ -1,6 +1,7 @@
 """Jobs that note in the diary what they do, and that misbehave on request."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
@@ -14,6 +15,7 @@ from harness.diary import note, signalled, wait_for_signal
 from queuety import Job, current_job
 
 SLEEP = ["sleep", "600"]
+BALLAST = []
 
 
 def note_start(name, **details):
@@ -190,3 +192,16 @@ async def exit_from_the_job():
 async def cancel_own_task():
     asyncio.current_task().cancel()
     await asyncio.sleep(600)
+
+
+def grow():
+    BALLAST.append(b"x" * 200 * 2**20)
+
+
+def chatter():
+    logging.getLogger("shop").info("two\nlines")
+    print("printed")
+
+
+def break_down():
+    raise ValueError("no such customer")
