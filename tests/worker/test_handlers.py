@@ -75,16 +75,17 @@ def test_a_worker_imports_only_its_own_packages_and_runs_only_jobs(app, write, s
 
 def test_an_unknown_handler_waits_ever_longer_and_is_buried_after_an_hour(app, advance):
     job = app.dispatch("not_deployed")
-    pauses = []
+    pauses, due = [], app.job(job).available_at
 
     while app.flush() == 0 and (record := app.job(job)).status == "pending":
         assert "not_deployed" in record.waiting_for
-        pauses.append((record.available_at - record.started_at).total_seconds())
-        advance(app, pauses[-1] * (1 if len(pauses) < 8 else 20))
+        pauses.append((record.available_at - due).total_seconds())
+        due = record.available_at
+        advance(app, pauses[-1])
 
     assert (record.status, record.attempts) == ("buried", 0)
     assert error_types(record) == ["UnknownHandler"]
-    assert pauses[0] < 5 < pauses[5] < pauses[-1]
+    assert pauses[0] < pauses[-1] and sum(pauses) == pytest.approx(3600, abs=120)
     app.register("not_deployed", lambda payload: "deployed")
     app.retry(job)
     assert (app.flush(), job.result()) == (1, "deployed")

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import logging
 from datetime import UTC, datetime
+from typing import Any
 
 from queuety.context import running_job
+from queuety.jobs.attempts import MAX_TRACEBACK_LENGTH, storable
 
 LEVELS = ("debug", "info", "warning", "error", "critical")
 FORMATS = ("text", "json")
@@ -16,7 +18,7 @@ _JOB_FIELDS = ("job_id", "handler", "queue", "attempt")
 
 def configure_logging(level: str, log_format: str) -> None:
     handler = logging.StreamHandler()
-    text = logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
+    text = _Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
     handler.setFormatter(_JsonFormatter() if log_format == "json" else text)
     root = logging.getLogger()
     if log_format == "json":
@@ -29,7 +31,12 @@ def configure_logging(level: str, log_format: str) -> None:
     logging.getLogger("queuety").setLevel(level.upper())
 
 
-class _JsonFormatter(logging.Formatter):
+class _Formatter(logging.Formatter):
+    def formatException(self, ei: Any) -> str:
+        return storable(super().formatException(ei), MAX_TRACEBACK_LENGTH)
+
+
+class _JsonFormatter(_Formatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(),

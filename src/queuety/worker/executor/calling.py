@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Coroutine, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, suppress
 from functools import partial
 from types import CoroutineType
 from typing import Any
@@ -51,9 +51,13 @@ async def acall(attempt: Attempt, handler: Handler) -> BaseException | None:
     running_job.set(attempt)
     attempt.interrupt = lambda _: task.get_loop().call_soon_threadsafe(task.cancel)
     try:
-        with _surroundings(attempt):
-            job = _restore(attempt, handler)
-            await pipeline.wrap_async(_layers(attempt, handler, job), innermost)(job)
+        async with AsyncExitStack() as stack:
+            await _enter_surroundings(stack, attempt)
+            try:
+                job = _restore(attempt, handler)
+                await pipeline.wrap_async(_layers(attempt, handler, job), innermost)(job)
+            finally:
+                attempt.end()  # first, so that a late stop cannot hit their cleaning up
     except BaseException as error:
         return error
     finally:
@@ -116,3 +120,12 @@ def _surroundings(attempt: Attempt) -> ExitStack:
         for surround in attempt.core.surroundings:
             stack.enter_context(surround(attempt.assignment))
         return stack.pop_all()
+
+
+async def _enter_surroundings(stack: AsyncExitStack, attempt: Attempt) -> None:
+    for surround in attempt.core.surroundings:
+        around = surround(attempt.assignment)
+        if isinstance(around, AbstractAsyncContextManager):
+            await stack.enter_async_context(around)
+        else:
+            stack.enter_context(around)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from inspect import iscoroutine
 from queue import SimpleQueue
@@ -47,11 +47,12 @@ class Executor:
         listener = threading.Thread(target=self._line.listen, args=[self._obey], daemon=True)
         listener.start()
         try:
-            self._run_hooks(self._core.startup_hooks)
+            for hook in self._core.startup_hooks:
+                self._run_hook(hook)
             self._line.send(Ready())
             with interrupt_for_this_thread() as interrupt:
                 self._serve(interrupt)
-            self._run_hooks(self._core.shutdown_hooks)
+            self._run_shutdown_hooks()
         finally:
             if "_threads" in vars(self):
                 self._threads.shutdown()
@@ -145,10 +146,16 @@ class Executor:
             else:
                 attempt.hear_answer(command.granted)
 
-    def _run_hooks(self, hooks: Sequence[Callable[[], object]]) -> None:
-        for hook in hooks:
-            if iscoroutine(result := hook()):
-                self._loop.run(result)
+    def _run_shutdown_hooks(self) -> None:
+        for hook in self._core.shutdown_hooks:
+            try:
+                self._run_hook(hook)
+            except Exception:
+                logger.exception("A shutdown hook failed")
+
+    def _run_hook(self, hook: Callable[[], object]) -> None:
+        if iscoroutine(result := hook()):
+            self._loop.run(result)
 
     @cached_property
     def _loop(self) -> EventLoop:

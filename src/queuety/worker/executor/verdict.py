@@ -30,8 +30,16 @@ def judge(attempt: Attempt, error: BaseException | None) -> tuple[Outcome, BaseE
         gives_up = isinstance(error, Bury) or assignment.owner == HOOK_OWNER
         outcome.ending = Ending.GAVE_UP if gives_up else Ending.FAILED
     if error is not None:
-        outcome.failure = Failure.of(error)
+        outcome.failure = Failure.of(_from_users_code(error))
     return outcome, error
+
+
+def _from_users_code(error: BaseException) -> BaseException:
+    """Drop the frames of ours that every traceback would begin with."""
+    frames = error.__traceback__
+    while frames and str(frames.tb_frame.f_globals.get("__name__")).startswith("queuety."):
+        frames = frames.tb_next
+    return BaseException.with_traceback(error, frames) if frames else error
 
 
 def _complete(attempt: Attempt, outcome: Outcome) -> None:
