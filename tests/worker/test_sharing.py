@@ -20,6 +20,8 @@ LOCK_JOBS = {
     "postgresql": "LOCK TABLE queuety_jobs",
     "mysql": "LOCK TABLES queuety_jobs WRITE",
 }
+# Longer than one statement waits for a lock: on SQLite no time at all, and on a server 9 s.
+HOLD_FOR = {"sqlite": 1, "postgresql": 10, "mysql": 10}
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def test_a_crowd_starts_on_an_empty_database_and_outwaits_a_stranger(
         stranger.cursor().execute(LOCK_JOBS[database_kind])
         diary.signal("second")
         diary.wait_for("beginning second", 8)
-        time.sleep(2)  # SQLite itself is told to wait for no time at all
+        time.sleep(HOLD_FOR[database_kind])
 
     assert [producer.wait(90) for producer in producers] == [0] * 8
     wait_until(lambda: app.stats()["completed"] == 16 * EACH and len(app.workers()) == 8)

@@ -45,6 +45,8 @@ def record(tx: Transaction, outcomes: Sequence[Outcome]) -> Recorded:
         if outcome := remaining.get((job.id, job.claim or 0)):
             move = _obey(stops.get(job.id), _decide(tx, job, outcome), outcome)
             move.spent, move.has_failed_hook = outcome.spent, outcome.has_failed_hook
+            if move.started and job.options.unknown_since:  # a later deploy gets its own hour
+                move.policy = replace(job.options, unknown_since=None).encode() or "{}"
             moves.append(move)
     return Recorded(moves, apply(tx, moves))
 

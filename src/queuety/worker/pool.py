@@ -98,9 +98,11 @@ class Pool:
         members = [member for member in self.members if member.takes_jobs]
         if self._options.once or self._memory.spare_megabytes(now) < 0:
             return Room(members[:1] if self.is_idle else [])
-        room, free = Room(), {}
+        room, free, lent = Room(), {}, self._slots_lent()
         for member in members:
             most = min(MOST_TICKETS // 2, self._allowance(member))
+            if member in lent:
+                most = min(most, self._options.concurrency - lent[member] - member.load)
             free[member] = max(0, min(self._options.concurrency - member.load, most))
             ahead = min(self._options.concurrency + self._ahead(member, now) - member.load, most)
             if ahead > free[member]:
@@ -134,6 +136,15 @@ class Pool:
             member.link.hang_up()
             member.host.reap()
             member.link.close()
+
+    def _slots_lent(self) -> dict[Member, int]:
+        """The jobs of retiring executors still count, against the slots of their replacements."""
+        lent, owed = {}, sum(member.load for member in self.members if member.is_retiring)
+        for member in reversed(self.members):
+            if owed and not member.is_retiring:
+                lent[member] = min(owed, self._options.concurrency)
+                owed -= lent[member]
+        return lent
 
     def _ahead(self, member: Member, now: float) -> int:
         is_stuck = member.load and now - member.moved_at > self.pace.patience
