@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
 from difflib import get_close_matches
@@ -12,6 +14,8 @@ from queuety.errors import OptionError
 MAX_NAME_LENGTH = 191
 MAX_COUNT = 2**31 - 1
 MAX_DURATION = 100 * 365 * 86400
+
+_JOINER = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 
 
 def refusal(what: str, expected: str, value: object) -> OptionError:
@@ -45,11 +49,19 @@ def count(what: str, value: object, *, least: int = 1) -> int:
 
 
 def name(what: str, value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
-        raise refusal(what, "text that is not blank and has no control characters", value)
+    if not isinstance(value, str) or not value.strip() or not _is_visible(value):
+        raise refusal(what, "text that is not blank and has no invisible characters", value)
     if len(value) > MAX_NAME_LENGTH:
         raise refusal(what, f"at most {MAX_NAME_LENGTH} characters long", value)
     return str.__str__(value)  # the text of a string enum, which every driver can send
+
+
+def _is_visible(text: str) -> bool:
+    """Joiners are part of emoji and of Persian words, and new emoji are unassigned to us."""
+    return text.isprintable() or all(
+        letter.isprintable() or _JOINER.match(letter) or unicodedata.category(letter) == "Cn"
+        for letter in text
+    )
 
 
 def queue_name(what: str, value: object) -> str:
@@ -64,7 +76,7 @@ def key(what: str, value: object) -> str:
     """A lock, limit or unique key: any text, or a whole number."""
     if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
         raise refusal(what, "text that is not empty, or a whole number", value)
-    return str(value)
+    return str.__str__(value) if isinstance(value, str) else str(int(value))
 
 
 def choice(what: str, value: object, allowed: Iterable[str]) -> str:

@@ -69,7 +69,5 @@ def _app_from_environment() -> Queuety:
             "no app is open: create one with Queuety(...) first, or set QUEUETY_DATABASE_URL"
         )
     if url not in _fallback_apps:
-        app = import_module("queuety.app").Queuety(url)
-        open_apps.remove(app)
-        _fallback_apps[url] = app
+        _fallback_apps.setdefault(url, import_module("queuety.app").UnlistedApp(url))
     return _fallback_apps[url]

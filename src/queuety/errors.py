@@ -36,12 +36,13 @@ class SchemaError(DatabaseError):
 class JobNotFound(QueuetyError, LookupError):
     """No job has this id."""
 
-    def __init__(self, job_id: int) -> None:
-        super().__init__(job_id)
+    def __init__(self, job_id: int, place: str = "") -> None:
+        super().__init__(job_id, place)
         self.job_id = job_id
+        self._place = place
 
     def __str__(self) -> str:
-        return f"there is no job {self.job_id}"
+        return f"{self._place}there is no job {self.job_id}"
 
 
 class JobStateError(QueuetyError):

@@ -50,14 +50,18 @@ class DatabaseUrl(msgspec.Struct, frozen=True):
             raise OptionError(f"{what} must name a file, which workers can open too")
         if path.lower().partition(":")[0].partition("+")[0] in _KINDS and ":" in path:
             raise OptionError(f"{what} looks like a URL, but lacks the :// after its scheme")
-        # Resolved now, so that a later chdir cannot send jobs to a stray file.
-        return cls("sqlite", f"sqlite:///{Path(path).expanduser().resolve()}")
+        try:
+            # Resolved now, so that a later chdir cannot send jobs to a stray file.
+            return cls("sqlite", f"sqlite:///{Path(path).expanduser().resolve()}")
+        except (OSError, RuntimeError) as error:
+            raise OptionError(f"{what} is a path that cannot be followed: {error}") from None
 
     @classmethod
     def _from_server(cls, what: str, kind: str, text: str) -> DatabaseUrl:
         try:
             parts = urlsplit(text)
-            valid = parts.port != 0 and parts.netloc.count("@") <= 1 and "@" not in parts.path
+            spilled = parts.path + parts.fragment + parts.query.partition("=")[0]
+            valid = parts.port != 0 and parts.netloc.count("@") <= 1 and "@" not in spilled
         except ValueError:
             valid = False
         if not valid:

@@ -35,7 +35,8 @@ class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observi
                 raise ConfigurationError("give the URL once: as url or as database_url")
             settings["database_url"] = url
         self._core = Core(self, load_settings(settings), middleware_list("the app", middleware))
-        open_apps.append(self)
+        if not isinstance(self, UnlistedApp):
+            open_apps.append(self)
 
     @contextmanager
     def activate(self) -> Iterator[Self]:
@@ -59,3 +60,7 @@ class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observi
 
     def __repr__(self) -> str:
         return f"<Queuety {self._core.settings.database_url}>"
+
+
+class UnlistedApp(Queuety):
+    """The app behind `QUEUETY_DATABASE_URL` when none is open. It never counts as an open one."""

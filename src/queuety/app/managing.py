@@ -61,7 +61,8 @@ class Managing:
         """Run jobs in this process until none is due, and give the number of attempts run."""
         from queuety.worker.flush import flush
 
-        return flush(self._core, "*" if queue is None else queue, on_progress)
+        queues = "*" if queue is None else checks.name("queue", queue)
+        return flush(self._core, queues, on_progress)
 
     def migrate(self) -> None:
         """Bring the schema up to date, whatever `auto_migrate` says."""

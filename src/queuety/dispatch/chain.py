@@ -37,8 +37,9 @@ class Chain(JobBuilder):
         if not self._links:
             raise OptionError("a chain needs at least one job")
         shared = {name: value for name, value in self._options.items() if name not in _HEAD_ONLY}
-        head = draft_items(self._core, self._links[:1], self._options)
-        drafts = [*head, *draft_items(self._core, self._links[1:], shared, first=1)]
+        [head] = draft_items(self._core, self._links[:1], self._options)
+        head.after = tuple(sorted({*head.after, *self._options.get("after", ())}))
+        drafts = [head, *draft_items(self._core, self._links[1:], shared, first=1)]
         if any(link.unique_key for link in drafts[1:]):
             raise OptionError("only the first link of a chain can be unique")
         return self._core.outbox.send_chain(drafts, connection)
@@ -65,6 +66,8 @@ class HeadlessChain(Chain, Generic[P]):
 
     def _add_head(self, /, *args: P.args, **kwargs: P.kwargs) -> None:
         self._accounted_for = True
+        if self._sent is not None:
+            return
         first = self._followers[0] if self._followers else None
         is_listed = type(getattr(first, "_job", first)) is self._head
         if args or kwargs or not is_listed:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from inspect import isawaitable
+from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any
 
-from queuety.context import running_job
+from queuety.context import CurrentJob, running_job
 from queuety.dispatch.drafting import encode
 from queuety.jobs.handlers import Handler
 from queuety.jobs.job import Job
@@ -28,6 +28,7 @@ class _Rowless:
     id: int = 0
     attempt: int = 1
     max_attempts: int = 1
+    outer: CurrentJob | None = None
 
     def progress(self, **data: object) -> None:
         return None
@@ -36,20 +37,19 @@ class _Rowless:
         if outer := self.outer:
             outer.spend(units)
 
-    outer: Any = None
-
 
 def run(core: Core, job: Job | str, payload: object) -> Any:
     with _prepared(core, job, payload) as (handler, restored):
         result = handler.call(restored)
-        return _finish(result) if isawaitable(result) else result
+        return _finish(result) if iscoroutine(result) else result
 
 
 async def arun(core: Core, job: Job | str, payload: object) -> Any:
     with _prepared(core, job, payload) as (handler, restored):
         if handler.is_async:
             return await handler.call(restored)
-        return await in_thread(lambda: handler.call(restored))
+        result = await in_thread(lambda: handler.call(restored))
+        return await result if iscoroutine(result) else result  # async behind a plain decorator
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from queuety import store
 from queuety.dispatch.handle import JobHandle
-from queuety.errors import DatabaseError
+from queuety.errors import DatabaseError, JobNotFound
 from queuety.events import JobEvent
 from queuety.jobs.drafts import Draft
 from queuety.threads import in_thread
@@ -40,11 +40,15 @@ class Outbox:
     def send_batch(self, spool: Spool, connection: object) -> list[int]:
         if not spool.count:
             return []
-        written = self._write(
-            self._transaction(connection),
-            lambda tx: store.enqueue.enqueue_chunks(tx, spool.chunks()),
-            has_parents=spool.has_parents,
-        )
+        try:
+            written = self._write(
+                self._transaction(connection),
+                lambda tx: store.enqueue.enqueue_chunks(tx, spool.chunks()),
+                has_parents=spool.has_parents,
+            )
+        except JobNotFound as missing:
+            position = next(at for at, draft in enumerate(spool) if missing.job_id in draft.after)
+            raise JobNotFound(missing.job_id, f"item {position}: ") from None
         self._announce(written.ids, spool, written.duplicates)
         return written.ids
 

@@ -27,7 +27,7 @@ class Backoff(msgspec.Struct, frozen=True):
             raise checks.refusal(f"the jitter of {what}", "between 0 and 1", jitter)
         if isinstance(delays, str):
             return cls(checks.choice(what, delays, _STRATEGIES), jitter)
-        if not isinstance(delays, Sequence):
+        if not isinstance(delays, Sequence) or isinstance(delays, bytes):
             return cls(checks.duration(what, delays), jitter)
         if not 0 < len(delays) <= 1000:
             raise checks.refusal(what, "a sequence of 1 to 1000 delays", delays)

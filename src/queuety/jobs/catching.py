@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import Parameter, signature
+from inspect import Parameter, ismethod, signature
 from typing import Any
 
 from queuety.errors import OptionError
 from queuety.jobs.names import importable_name
+from queuety.jobs.signatures import accepts, method_accepts
 
 
 def catch_name(handler: Callable[..., Any]) -> str:
     name = importable_name("a catch handler", handler)
+    if ismethod(handler) and not isinstance(handler.__self__, type):
+        raise OptionError(f"the catch handler {name} belongs to an object that no worker has")
     if isinstance(handler, type):
         if not hasattr(handler, "handle"):
             raise OptionError(f"the catch handler {name} has no handle() method")
-        if _required(handler):
+        if not accepts(handler, 0):
             raise OptionError(
                 f"the catch handler {name} is built with no arguments, yet needs some"
             )
-    elif _required(handler) > 2:
+        fits = any(method_accepts(handler, "handle", count) for count in range(3))
+    else:
+        fits = any(accepts(handler, count) for count in range(3))
+    if not fits:
         raise OptionError(f"the catch handler {name} must take (), (job) or (job, error)")
     return name
 
@@ -29,11 +35,6 @@ def call_catch(handler: Any, job: Callable[[], object], error: BaseException) ->
     parameters = signature(handle).parameters.values()
     wanted = sum(2 if one.kind is one.VAR_POSITIONAL else _is_positional(one) for one in parameters)
     return handle(*(job(), error)[:wanted]) if wanted else handle()
-
-
-def _required(function: Callable[..., Any]) -> int:
-    parameters = signature(function).parameters.values()
-    return sum(_is_positional(one) and one.default is one.empty for one in parameters)
 
 
 def _is_positional(parameter: Parameter) -> bool:

@@ -13,6 +13,7 @@ from queuety.jobs.job import Job
 from queuety.jobs.names import import_name
 from queuety.jobs.options import COMMON_OPTIONS, CheckedOptions, check_options
 from queuety.jobs.payloads import decode_job, decode_json, encode_job
+from queuety.jobs.signatures import accepts, method_accepts
 
 
 @dataclass
@@ -42,6 +43,12 @@ class ClassHandler:
     def __init__(self, cls: type[Job]) -> None:
         if not callable(getattr(cls, "handle", None)):
             raise OptionError(f"{cls.__qualname__} has no handle() method")
+        if not method_accepts(cls, "handle", 0):
+            raise OptionError(
+                f"{cls.__qualname__}.handle() must take no arguments: give them to the constructor"
+            )
+        if not method_accepts(cls, "failed", 1):
+            raise OptionError(f"{cls.__qualname__}.failed() must take one argument, the error")
         self.cls = cls
         self.name = checks.name("a job's name", names_of(cls)[0])
         self.is_async = _is_async(cls.__qualname__, cls.handle)
@@ -84,14 +91,9 @@ class NamedHandler:
     def __init__(self, name: str, target: Any, options: Mapping[str, object]) -> None:
         self.name = checks.name("a handler's name", name)
         self.target = target
-        function = getattr(target, "handle", None if isinstance(target, type) else target)
-        if not callable(function):
-            raise OptionError(
-                f"handler {name!r} must be a function, or a class with handle(payload), "
-                f"not {target!r}"
-            )
-        self.is_async = _is_async(name, function)
-        config = self._instance().config() if hasattr(target, "config") else {}
+        self.is_async = _is_async(name, _function_of(name, target))
+        config = self._instance().config if hasattr(target, "config") else {}
+        config = config() if callable(config) else config
         if not isinstance(config, Mapping):
             raise checks.refusal(f"{name}.config()", "a dict of options", config)
         declared = {**config, **options}
@@ -141,6 +143,20 @@ def middleware_list(owner: str, declared: object) -> Sequence[object]:
                 "give an object with handle(job, next), or a function of those two"
             )
     return declared
+
+
+def _function_of(name: str, target: Any) -> Callable[..., Any]:
+    is_class = isinstance(target, type)
+    function: object = getattr(target, "handle", None if is_class else target)
+    if not callable(function):
+        raise OptionError(
+            f"handler {name!r} must be a function, or a class with handle(payload), not {target!r}"
+        )
+    if is_class and not accepts(target, 0):
+        raise OptionError(f"handler {name!r} is built with no arguments, yet needs some")
+    if not (method_accepts(target, "handle", 1) if is_class else accepts(function, 1)):
+        raise OptionError(f"handler {name!r} must take one argument, the payload")
+    return function
 
 
 def _is_async(name: str, function: Callable[..., Any]) -> bool:

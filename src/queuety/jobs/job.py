@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from types import MethodType
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from queuety import checks
@@ -17,6 +18,23 @@ if TYPE_CHECKING:
     from queuety.jobs.options import Priority, RateLimitForm
 
 P = ParamSpec("P")
+
+
+class _ClassOrInstanceMethod(classmethod):  # type: ignore[type-arg]
+    """`Report(day).dispatch()` means that job. A plain classmethod would dispatch `Report()`."""
+
+    def __get__(self, job: Any, cls: Any = None) -> Any:
+        if job is None:
+            return super().__get__(job, cls)
+
+        def build(*args: Any, **kwargs: Any) -> Any:
+            return cls(*args, **kwargs) if args or kwargs else job
+
+        return MethodType(self.__func__, build)
+
+
+if not TYPE_CHECKING:  # type checkers know the built-in one by its name
+    classmethod = _ClassOrInstanceMethod
 
 
 class Job:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import IntEnum
 from functools import partial
 from typing import Any, Protocol, TypeAlias, TypedDict
@@ -77,6 +77,9 @@ def _delay(what: str, value: object) -> float | datetime:
         return checks.duration(what, value)
     if value.utcoffset() is None:
         raise OptionError(f"{what} must be a datetime with a time zone, not the naive {value}")
+    seconds_ahead = (value - datetime.now(UTC)).total_seconds()
+    if abs(seconds_ahead) > checks.MAX_DURATION:
+        raise OptionError(f"{what} must be within 100 years of now, not {value}")
     return value
 
 
@@ -84,6 +87,8 @@ def _rate_limit(what: str, value: object) -> tuple[int, float, str | None]:
     if not isinstance(value, tuple | list) or len(value) not in (2, 3):
         raise checks.refusal(what, "(max, window) or (max, window, key)", value)
     most, window, key = (*value, None)[:3]
+    if isinstance(key, str):  # it is stored as JSON, which a file name's stray bytes would break
+        key = str.encode(key, errors="backslashreplace").decode()
     return (
         checks.count(f"the max of {what}", most),
         checks.duration(f"the window of {what}", window, positive=True),

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 
 from queuety.errors import JobNotFound
+from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.drafts import Draft
 from queuety.store.sql import among, delete_rows, select_rows, update_rows
 from queuety.store.states import LOCK_JOBS, JobRow, State
 from queuety.store.tables import edges, jobs
 from queuety.store.transaction import Transaction
 
-_STATES = select_rows(jobs, jobs.c.id, jobs.c.state)
+_STATES = select_rows(jobs, jobs.c.id, jobs.c.state).where(
+    func.coalesce(jobs.c.owner, "") != HOOK_OWNER
+)
 
 _ADD = edges.insert().inline()
 _WATCH = update_rows(jobs).values(watched=1)
