@@ -94,7 +94,7 @@ class Reporting:
     def limits(self, limit: int = 1000, *, count_up_to: int | None = None) -> list[LimitRecord]:
         """The locks, groups, windows, budgets and throttles in use."""
         limit = checks.count("limit", limit)
-        return self._core.store.read(store.census.limits, limit, _cap(count_up_to))
+        return self._core.store.read(store.usage.limits, limit, _cap(count_up_to))
 
     def workers(self) -> list[WorkerRecord]:
         return self._core.store.read(store.census.enrolled_workers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from hashlib import sha256
 
 import msgspec
@@ -16,6 +17,19 @@ class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
     window: float = 0  # how long the permit stays once the job has started
     lease: float | None = None  # the permit ends after this, even if the job has not
     probe: bool = False  # needs the room, but takes none
+    again: bool = False  # for a further start within one attempt, which a window counts anew
+
+
+def merged(demands: Iterable[Demand]) -> list[Demand]:
+    """One demand a gate: the tightest limit, and the greatest weight."""
+    by_gate: dict[str, Demand] = {}
+    for demand in demands:
+        if other := by_gate.get(demand.gate):
+            limit = min(filter(None, (demand.limit, other.limit)), default=None)
+            weight = max(demand.weight, other.weight)
+            demand = msgspec.structs.replace(demand, limit=limit, weight=weight)
+        by_gate[demand.gate] = demand
+    return list(by_gate.values())
 
 
 def gate_key(kind: str, name: str) -> str:
@@ -47,4 +61,5 @@ def describe_gate(gate: str) -> str:
         "queue-budget": f"the cost budget of queue {name!r}",
         "lock": f"the lock {name!r}",
         "throttle": f"the exception throttle {name!r}",
+        "~party": "its turn among the jobs that share its limits",
     }.get(kind, gate)

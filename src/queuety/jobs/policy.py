@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from queuety.jobs.backoff import Backoff
-from queuety.jobs.demands import Demand, gate_key, window_demand
+from queuety.jobs.demands import Demand, gate_key, merged, window_demand
 
 
 class Policy(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -45,7 +45,7 @@ class Policy(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
             budget_gates.append(gate_key("group-budget", group))
         cost = self.cost_units or 1
         wanted += [Demand(gate, budgets[gate], cost) for gate in budget_gates if gate in budgets]
-        return list({demand.gate: demand for demand in (*wanted, *self.learned)}.values())
+        return merged([*wanted, *self.learned]) if self.learned else wanted
 
 
 PLAIN = Policy()

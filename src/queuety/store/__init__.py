@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from queuety.store import states as states
     from queuety.store import store as store
     from queuety.store import sweeps as sweeps
+    from queuety.store import usage as usage
 else:
 
     def __getattr__(name):

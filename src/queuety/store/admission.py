@@ -8,164 +8,171 @@ claimed. The first that does not fit closes the gate to all behind it, so none i
 from __future__ import annotations
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-
-from sqlalchemy import or_, select
+from operator import attrgetter
+from typing import NamedTuple
 
 from queuety.jobs.demands import Demand
-from queuety.jobs.policy import decode_policy
-from queuety.store import controls, gates, permits, workers
-from queuety.store.gates import Gate
-from queuety.store.sql import LIMIT, lock_rows, param, update_rows
+from queuety.store import controls, gates, permits, waiters, workers
+from queuety.store.gates import Gate, Place
+from queuety.store.parties import Needs, NeedsUnder
 from queuety.store.states import State
-from queuety.store.tables import jobs
 from queuety.store.transaction import Transaction
 
-FRONT_OF_THE_LINE = -2
-MOST_WOKEN = 1000  # per line and review; claiming them brings the next review
-
-_TIER, _ID = param("from_tier", jobs.c.tier), param("from_id", jobs.c.id)
-_LINE = (
-    select(jobs.c.tier, jobs.c.id, jobs.c.state, jobs.c.handler, jobs.c.policy)
-    .where(jobs.c.held_by == param("gate", jobs.c.held_by))
-    .where(jobs.c.queue == param("on_queue", jobs.c.queue))
-    .where(jobs.c.tier >= _TIER, or_(jobs.c.tier > _TIER, jobs.c.id > _ID))
-    .order_by(jobs.c.tier, jobs.c.id)
-    .limit(LIMIT)
-    .with_hint(jobs, "FORCE INDEX (queuety_jobs_held)", "mysql")
-)
-_LOCK_IF_FREE = lock_rows(jobs, jobs.c.id, jobs.c.state, skip_locked=True)
-_WAKE = update_rows(jobs).values(state=State.READY)
+MOST_WALKED = 1000  # per line and review
+ENOUGH_AWAKE = 32  # claiming them brings the next review
+RETRY_LOCKED_AFTER = 0.1
 
 
 @dataclass(slots=True)
 class Applicant:
-    tier: int
-    job_id: int | None  # None for a limiter or a throttle, whose permits only time ends
-    demands: Sequence[Demand]
+    place: Place  # with an id of 0 for a limiter or a throttle, whose permits only time ends
+    needs: Needs
     refused_by: Gate | None = None
 
 
-@dataclass(slots=True)
-class _Waiter:
-    tier: int
-    job_id: int
-    queue: str
-    is_ready: bool
+class _Waiter(NamedTuple):
+    place: Place
+    needs: Needs
     gate: Gate
-    demand: Demand | None  # None if it no longer needs this gate, or could never fit
+    queue: str
+    is_awake: bool
+
+
+class _Scout(NamedTuple):
+    place: Place
+    party: Gate
 
 
 def review(tx: Transaction, applicants: Sequence[Applicant] = ()) -> None:
     """Review `tx.gates` and those that `applicants` need. Sets `refused_by` on the refused."""
-    keys = tx.gates | {demand.gate for applicant in applicants for demand in applicant.demands}
+    keys = tx.gates.union(*(applicant.needs.gates for applicant in applicants))
     tx.gates = set()
     if keys:
-        _Review(tx, *gates.lock(tx, keys), applicants).run()
+        _Review(tx, keys, applicants).run()
 
 
-@dataclass
 class _Review:
-    tx: Transaction
-    gates: dict[str, Gate]
-    now: float
-    applicants: Sequence[Applicant]
-    granted: list[tuple[int | None, Demand]] = field(default_factory=list)
-    woken: dict[int, _Waiter] = field(default_factory=dict)
+    def __init__(self, tx: Transaction, keys: set[str], applicants: Sequence[Applicant]) -> None:
+        self._tx = tx
+        self._gates, self._now = gates.lock(tx, keys)
+        self._applicants = sorted(applicants, key=_PLACE)
+        self._in_hand = {applicant.place for applicant in applicants}
+        self._applying_at = Counter(key for each in applicants for key in each.needs.gates)
+        self._granted: list[tuple[int | None, Demand]] = []
+        self._woken: dict[int, _Waiter] = {}
+        self._moved: dict[int, tuple[_Waiter, Gate]] = {}
 
     def run(self) -> None:
-        lines: list[Iterable[Applicant | _Waiter]] = [
-            self._line(gate, queue) for gate in self.gates.values() for queue in gate.queues
-        ]
-        for entry in heapq.merge(sorted(self.applicants, key=_place), *lines, key=_place):
+        lines: list[Iterable[Applicant | _Waiter | _Scout]] = [self._applicants]
+        for gate in self._gates.values():
+            gate.scout = None if gate.scout in self._in_hand else gate.scout
+            lines += [[_Scout(gate.scout, gate)]] if gate.scout else []
+            lines += [self._line(gate, queue) for queue in gate.queues]
+        for entry in heapq.merge(*lines, key=_PLACE):
             if isinstance(entry, Applicant):
                 self._admit(entry)
+            elif isinstance(entry, _Scout):
+                entry.party.closed = True
+            elif entry.gate.is_party:
+                self._follow(entry)
             else:
                 self._make_room_for(entry)
-        permits.grant(self.tx, self.granted, self.now)
-        self._wake()
-        gates.save(self.tx, self.gates.values(), self.now)
+        permits.grant(self._tx, self._granted, self._now)
+        self._wake_and_move()
+        gates.save(self._tx, self._gates.values(), self._now)
 
     def _admit(self, applicant: Applicant) -> None:
-        wanted = [(self.gates[demand.gate], demand) for demand in applicant.demands]
-        applicant.refused_by = next((g for g, demand in wanted if not g.has_room(demand)), None)
-        if applicant.refused_by:
-            applicant.refused_by.closed = True
-            return
-        for gate, demand in wanted:
-            if not demand.probe:
-                gate.used += demand.weight
-                gate.next_expiry = min(gate.next_expiry, permits.expiry_of(demand, self.now))
-                self.granted.append((applicant.job_id, demand))
+        demands, party = applicant.needs.demands, self._gates.get(applicant.needs.party or "")
+        if party and party.closed:
+            applicant.refused_by = party
+        elif obstacle := self._obstacle(demands):
+            applicant.refused_by = obstacle
+            if party:
+                party.closed, party.scout = True, applicant.place
+        else:
+            for demand in demands:
+                if demand.weight and not demand.probe:
+                    gate = self._gates[demand.gate]
+                    gate.used += demand.weight
+                    gate.next_expiry = min(gate.next_expiry, permits.expiry_of(demand, self._now))
+                    self._granted.append((applicant.place[1] or None, demand))
 
     def _make_room_for(self, waiter: _Waiter) -> None:
-        gate, demand = waiter.gate, waiter.demand
-        if demand and not gate.has_room(demand):
-            gate.closed = True
+        party = self._gates.get(waiter.needs.party or "")
+        here = [demand for demand in waiter.needs.demands if demand.gate == waiter.gate.key]
+        if party and party.closed and party.scout != waiter.place:
+            self._moved[waiter.place[1]] = waiter, party
+        elif not self._obstacle(here):
+            self._wake(waiter, here)
+
+    def _follow(self, waiter: _Waiter) -> None:
+        """With no scout ahead of it, a member of a party goes on, or else is the next scout."""
+        party, demands = waiter.gate, waiter.needs.demands
+        if party.closed:
             return
-        if demand and not demand.probe:
-            gate.reserved += demand.weight
-        if not waiter.is_ready:
-            self.woken[waiter.job_id] = waiter
+        if any(demand.gate not in self._gates for demand in demands):
+            party.closed = True
+            self._wake(waiter, [])  # its claim will lock them all
+        elif obstacle := self._obstacle(demands):
+            party.closed, party.scout = True, waiter.place
+            self._moved[waiter.place[1]] = waiter, obstacle
+        else:
+            self._wake(waiter, demands)
+
+    def _obstacle(self, demands: Iterable[Demand]) -> Gate | None:
+        """The first gate with no room, which is closed from now on."""
+        for demand in demands:
+            if not (gate := self._gates[demand.gate]).has_room(demand):
+                gate.closed = True
+                return gate
+        return None
+
+    def _wake(self, waiter: _Waiter, room: Iterable[Demand]) -> None:
+        for demand in room:
+            self._gates[demand.gate].reserved += 0 if demand.probe else demand.weight
+        if not waiter.is_awake:
+            self._woken[waiter.place[1]] = waiter
 
     def _line(self, gate: Gate, queue: str) -> Iterator[_Waiter]:
-        """Read only as far as there is room, however long the line."""
-        for seen, waiter in enumerate(self._waiters(gate, queue)):
+        last_applicant = self._applicants[-1].place if self._applicants else waiters.FRONT
+        rows = waiters.line(self._tx, gate.key, queue, self._applying_at[gate.key] + 4)
+        awake = 0
+        for walked, row in enumerate(row for row in rows if row[:2] not in self._in_hand):
+            place, is_awake = (row.tier, row.id), row.state == State.READY
             if not self._is_moving(queue):
                 # Its line keeps no room. Its head stays ready, to restart it when claimed.
-                waiter.demand = None
-                yield waiter
+                yield _Waiter(place, Needs([]), gate, queue, is_awake)
                 return
-            yield waiter
-            if seen == MOST_WOKEN:
-                gate.closed = True
+            needs = self._needs.of(row.handler, queue, row.policy)
+            # One that could never fit is woken, for its claim to bury it.
+            yield _Waiter(place, Needs([]) if needs.oversized else needs, gate, queue, is_awake)
+            awake += is_awake and row.id not in self._moved
+            if walked == MOST_WALKED or (awake >= ENOUGH_AWAKE and place > last_applicant):
+                pause = 0 if row.id in self._moved else gates.RECHECK_RESERVED_ROOM
+                gate.close_until(self._now + pause)
             if gate.closed:
                 return
 
-    def _waiters(self, gate: Gate, queue: str) -> Iterator[_Waiter]:
-        place, page = {"from_tier": FRONT_OF_THE_LINE, "from_id": 0}, len(self._in_hand) + 4
-        while True:
-            rows = self.tx.rows(_LINE, gate=gate.key, on_queue=queue, limit=page, **place)
-            for tier, job_id, state, handler, policy in rows:
-                if job_id not in self._in_hand:
-                    demand = self._demand_on(gate, handler, queue, policy)
-                    yield _Waiter(tier, job_id, queue, state == State.READY, gate, demand)
-            if len(rows) < page:
-                return
-            place, page = {"from_tier": rows[-1][0], "from_id": rows[-1][1]}, min(page * 8, 1000)
-
-    def _demand_on(self, gate: Gate, handler: str, queue: str, policy: str | None) -> Demand | None:
-        for demand in decode_policy(policy).demands(handler, queue, self._controls.budgets):
-            if demand.gate == gate.key and demand.weight <= (demand.limit or 0):
-                return demand
-        return None
-
-    def _wake(self) -> None:
-        # Waiting for a row while holding its gate could deadlock with whoever is cancelling it.
-        free = self.tx.rows(_LOCK_IF_FREE, ids=self.woken)
-        self.tx.run(_WAKE, ids=[job_id for job_id, state in free if state == State.HELD])
-        self.tx.woken.update(waiter.queue for waiter in self.woken.values())
-        for job_id in self.woken.keys() - {job_id for job_id, _ in free}:
-            gate = self.woken[job_id].gate
-            gate.closed, gate.next_expiry = True, min(gate.next_expiry, self.now + 0.1)
+    def _wake_and_move(self) -> None:
+        free = waiters.lock_if_free(self._tx, [*self._woken, *self._moved])
+        waiters.wake(self._tx, self._woken.keys() & free)
+        waiters.hold(self._tx, {job: to.key for job, (_, to) in self._moved.items() if job in free})
+        self._tx.woken.update(waiter.queue for waiter in self._woken.values())
+        for waiter in [*self._woken.values(), *(waiter for waiter, _ in self._moved.values())]:
+            if waiter.place[1] not in free:
+                waiter.gate.close_until(self._now + RETRY_LOCKED_AFTER)
 
     def _is_moving(self, queue: str) -> bool:
-        return queue not in self._controls.paused and self._served.includes(queue)
+        is_served = self._tx.once(workers.served_queues).includes(queue)
+        return is_served and queue not in self._tx.once(controls.read).paused
 
     @cached_property
-    def _in_hand(self) -> set[int | None]:
-        return {applicant.job_id for applicant in self.applicants}
-
-    @cached_property
-    def _controls(self) -> controls.Controls:
-        return controls.read(self.tx)
-
-    @cached_property
-    def _served(self) -> workers.Served:
-        return workers.served_queues(self.tx)
+    def _needs(self) -> NeedsUnder:
+        return NeedsUnder(self._tx.once(controls.read).budgets)
 
 
-def _place(entry: Applicant | _Waiter) -> tuple[int, int]:
-    return entry.tier, entry.job_id or 0
+_PLACE = attrgetter("place")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,19 +10,16 @@ from typing import Any
 import msgspec
 from sqlalchemy import case
 
-from queuety.errors import CostExceedsBudget
-from queuety.jobs.attempts import HOOK_OWNER, Assignment, Failure
-from queuety.jobs.demands import Demand, describe_gate
+from queuety.jobs.attempts import HOOK_OWNER, Assignment
+from queuety.jobs.demands import Demand
 from queuety.jobs.policy import decode_policy
-from queuety.store import admission, lines
-from queuety.store.admission import Applicant
+from queuety.store import lines
 from queuety.store.failures import OwedHook
-from queuety.store.moves import Move
-from queuety.store.sql import NOW, param, select_rows, update_rows
-from queuety.store.states import LOCK_JOBS, JobRow, State
+from queuety.store.sql import NOW, select_rows, update_rows
+from queuety.store.states import State
 from queuety.store.tables import jobs
 from queuety.store.transaction import Transaction
-from queuety.store.transition import apply
+from queuety.store.vetting import Vetting
 
 BULKY_PAYLOAD = 16_384  # characters; such a job is not claimed ahead, which bounds memory
 SLICE = 1000
@@ -60,7 +56,6 @@ _LOCK_DUE = (
 )
 _PROMOTE = update_rows(jobs).values(state=State.READY, sort_key=jobs.c.tier)
 _PAYLOADS = select_rows(jobs, jobs.c.id, jobs.c.payload)
-_HOLD = update_rows(jobs).values(state=State.HELD, held_by=param("gate", jobs.c.held_by))
 _TAKE = update_rows(jobs).values(
     state=State.PROCESSING, attempts=jobs.c.attempts + 1, started_at=NOW, held_by=None, note=None
 )
@@ -77,6 +72,7 @@ class Claimed:
     assignments: list[Assignment] = field(default_factory=list)
     provisional: list[Assignment] = field(default_factory=list)  # to get their options, not to run
     more: bool = False  # rows were moved aside, so another claim may find more at once
+    is_put_off: bool = False  # it needs a transaction of its own
 
 
 def promote(tx: Transaction, queues: Sequence[str]) -> None:
@@ -94,16 +90,15 @@ def claim(
 ) -> Claimed:
     candidates = _lock_candidates(tx, queues, capacity.most)
     if provisional := _leading_provisional(candidates):
+        tx.gates.update(job.held_by for job in provisional if job.held_by)
         return Claimed(provisional=_take(tx, worker_id, provisional, {}), more=True)
     candidates = _cut(candidates, capacity.free_slots)
-    demands = {
-        job.id: needed
-        for job in candidates
-        if (budgets or job.policy) and (needed := _demands(job, budgets))
-    }
-    tx.gates.update(job.held_by for job in candidates if job.held_by)
-    admitted = _admit(tx, candidates, demands, budgets) if demands else candidates
-    return Claimed(_take(tx, worker_id, admitted, demands), more=len(admitted) < len(candidates))
+    vetting = Vetting(tx, candidates, budgets)
+    if not vetting.can_lock_gates:
+        return Claimed(is_put_off=True)
+    if left_out := vetting.turn_away(lambda queue, most: _lock_candidates(tx, [queue], most)):
+        candidates = [job for job in candidates if job.id not in left_out]
+    return Claimed(_take(tx, worker_id, candidates, vetting.demands), more=bool(left_out))
 
 
 def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> list[Assignment]:
@@ -147,72 +142,6 @@ def _cut(candidates: list[_Candidate], free_slots: int) -> list[_Candidate]:
         if (needs_slot and position >= free_slots) or (job.policy and _is_provisional(job)):
             return candidates[:position]
     return candidates
-
-
-def _demands(job: _Candidate, budgets: Mapping[str, int]) -> list[Demand]:
-    if job.owner == HOOK_OWNER:
-        return []
-    return decode_policy(job.policy).demands(job.handler, job.queue, budgets)
-
-
-def _admit(
-    tx: Transaction,
-    candidates: list[_Candidate],
-    demands: dict[int, list[Demand]],
-    budgets: Mapping[str, int],
-) -> list[_Candidate]:
-    left_out = _bury_oversized(tx, demands)
-    applicants = [
-        Applicant(job.tier, job.id, demands[job.id])
-        for job in candidates
-        if job.id in demands and job.id not in left_out
-    ]
-    admission.review(tx, applicants)
-    refused = {a.job_id: a.refused_by.key for a in applicants if a.refused_by and a.job_id}
-    _hold(tx, refused)
-    admitted = [job for job in candidates if job.id not in refused and job.id not in left_out]
-    for queue in {job.queue for job in candidates if job.id in refused}:
-        _hold_followers(tx, queue, set(refused.values()), {job.id for job in admitted}, budgets)
-    return admitted
-
-
-def _bury_oversized(tx: Transaction, demands: Mapping[int, Sequence[Demand]]) -> set[int]:
-    reasons = {
-        job_id: f"it costs {demand.weight}, and {describe_gate(demand.gate)} is {demand.limit}"
-        for job_id, needed in demands.items()
-        for demand in needed
-        if demand.limit is not None and demand.weight > demand.limit
-    }
-    rows = [JobRow(*row) for row in tx.rows(LOCK_JOBS, ids=reasons)]
-    failures = {job_id: Failure.of(CostExceedsBudget(why)) for job_id, why in reasons.items()}
-    apply(tx, [Move(job, State.BURIED, failure=failures[job.id]) for job in rows])
-    return set(reasons)
-
-
-def _hold_followers(
-    tx: Transaction, queue: str, closed: set[str], admitted: set[int], budgets: Mapping[str, int]
-) -> None:
-    """Clear the ready line of other jobs that need a closed gate, faster than claims would."""
-    for size in (16, 128, SLICE):
-        locked = _lock_candidates(tx, [queue], size + len(admitted))
-        followers = [job for job in locked if job.id not in admitted and not job.held_by]
-        refused = {
-            job.id: demand.gate
-            for job in followers
-            for demand in _demands(job, budgets)
-            if demand.gate in closed and demand.weight <= (demand.limit or 0)
-            if not _is_provisional(job)
-        }
-        _hold(tx, refused)
-        if len(refused) < size / 2:
-            return
-
-
-def _hold(tx: Transaction, gate_of: Mapping[int, str]) -> None:
-    by_gate = defaultdict(list)
-    for job_id, gate in gate_of.items():
-        by_gate[gate].append(job_id)
-    tx.run_each(_HOLD, ({"gate": gate, "ids": ids} for gate, ids in by_gate.items()))
 
 
 def _mark(tx: Transaction, worker_id: int, job_ids: Sequence[int]) -> int:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from queuety.jobs.demands import describe_gate
-from queuety.store import controls, dependencies, workers
+from queuety.store import controls, dependencies, usage, workers
 from queuety.store.states import State
 from queuety.store.transaction import Transaction
 
@@ -29,7 +29,7 @@ class Reasons:
         if job["state"] == State.WAITING:
             return self._parents(job["id"])
         if job["state"] == State.HELD:
-            return describe_gate(job["held_by"])
+            return describe_gate(usage.obstacle_behind(self._tx, job["held_by"]))
         if job["available_at"] <= self._tx.now:
             return None
         due = f"{datetime.fromtimestamp(job['available_at'], UTC):%Y-%m-%d %H:%M:%S} UTC"

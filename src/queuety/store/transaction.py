@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sqlalchemy import ClauseElement, select
 
@@ -14,6 +15,8 @@ from queuety.store.sql import NOW
 if TYPE_CHECKING:
     from queuety.store.moves import Move
     from queuety.store.store import Store
+
+T = TypeVar("T")
 
 EVERY_QUEUE = ""
 _NOW = select(NOW)
@@ -28,14 +31,22 @@ class Transaction:
         self.foreign = foreign  # it is a caller's, and may stay open for minutes
         self.woken: set[str] = set()  # queues whose workers should look again
         self.gates: set[str] = set()  # gates to review before the commit
-        self.holds_gates = False
+        self.held_gates: set[str] = set()  # those that a review has locked
+        self.freed: dict[str, int] = defaultdict(int)  # by gate, the weight of deleted permits
         self.burials: list[Move] = []  # to announce after the commit
         self._compiler = compiler
+        self._known: dict[object, Any] = {}
 
     @cached_property
     def now(self) -> float:
         """The database's time, read once."""
         return self.read_clock()
+
+    def once(self, query: Callable[[Transaction], T]) -> T:
+        """What `query` gave when this transaction first asked it."""
+        if query not in self._known:
+            self._known[query] = query(self)
+        return cast(T, self._known[query])
 
     def read_clock(self) -> float:
         return self.store.clock() if self.store.dialect.is_local else float(self.value(_NOW))

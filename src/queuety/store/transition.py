@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlalchemy import func
 
-from queuety.store import controls, dependencies, failures, owners, permits
+from queuety.store import controls, dependencies, failures, owners, parties, permits
 from queuety.store.moves import Move, when_due
 from queuety.store.sql import delete_rows, param, update_rows
 from queuety.store.states import State
@@ -97,3 +97,4 @@ def _release(tx: Transaction, moves: Sequence[Move]) -> None:
     controls.clear_stops(tx, [move.job.id for move in attempts if move.job.watched])
     # Whether a job joins a line or leaves it, the gate must see who is first now.
     tx.gates.update(filter(None, (gate for m in moves for gate in (m.held_by, m.job.held_by))))
+    tx.gates.update(parties.left_by(move.job for move in moves))

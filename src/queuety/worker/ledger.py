@@ -124,7 +124,10 @@ class Ledger:
             reply.written = self._record_beside_claim(request, outlook)
             request.entries = Entries()
         elif request.entries or outlook.has_chores or (request.capacity and outlook.ready):
+            earlier = reply.written  # if a cycle was cut short, jobs still await what it wrote
             reply.written = store.write(self._record_and_claim, request, outlook)
+            reply.written.answers += earlier.answers
+            reply.written.hooks += earlier.hooks
             request.entries = Entries()
         if reply.written.claimed is None and request.capacity and outlook.ready:
             reply.written.claimed = store.write(self._claim, request, outlook)
@@ -158,17 +161,16 @@ class Ledger:
         return Written(claimed if has_taken_any else None, has_woken=has_moved_others)
 
     def _record_and_claim(self, tx: Transaction, request: Request, outlook: Outlook) -> Written:
+        if outlook.gates_due:
+            gates.mark_due(tx)
         written = _record(tx, request) if request.entries else Written()
         if outlook.unlinked:
             linking.link_edges(tx)
-        if outlook.gates_due:
-            gates.mark_due(tx)
         claim.promote(tx, outlook.due)
-        # Gates are locked in one round, in one order. A second round could deadlock with others.
-        may_claim = self._store.dialect.is_local or not (tx.gates or tx.holds_gates)
         admission.review(tx)
-        if may_claim and request.capacity and outlook.ready:
-            written.claimed = self._claim(tx, request, outlook)
+        if request.capacity and outlook.ready:
+            claimed = self._claim(tx, request, outlook)
+            written.claimed = None if claimed.is_put_off else claimed
         written.has_woken = bool(tx.woken)
         return written
 

@@ -86,6 +86,7 @@ gates = table(
     key("gate", Key),
     required("used", BigInteger),  # the weight of its permits
     Column("capacity", BigInteger),  # the limit last asked for, for display
+    Column("scout", BigInteger),  # the job that a party waits behind; see parties.py
     required("wake_at", Time),
     index("gates_wake", "wake_at"),
 )
