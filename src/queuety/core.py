@@ -50,6 +50,9 @@ class Core:
         self.settings = settings
         self._stores.clear()
 
+    def check_may_spawn(self) -> None:
+        """An integration raises here if executors could not reach what this process sees."""
+
     def close(self) -> None:
         for opened in self._stores.values():
             opened.close()

@@ -6,10 +6,13 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import iscoroutinefunction
+from typing import Literal, TypeAlias, get_args
 
 from queuety import checks
+from queuety.errors import JobTimeout
 
-EVENTS = ("dispatched", "started", "completed", "failed", "buried")
+EventName: TypeAlias = Literal["dispatched", "started", "completed", "failed", "buried"]
+EVENTS = get_args(EventName)
 
 logger = logging.getLogger("queuety")
 
@@ -39,5 +42,7 @@ class Listeners:
         for callback in self.by_event.get(event.event, ()):
             try:
                 callback(event)
-            except (Exception, SystemExit):
+            except (KeyboardInterrupt, JobTimeout):
+                raise  # these are meant for whoever is dispatching, and only landed here
+            except BaseException:
                 logger.exception("A callback for %r failed on job %d", event.event, event.id)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from queuety.batches.records import BatchRecord
-from queuety.owning import owner_of_current_job
 from queuety.errors import BatchNotFound, JobStateError
+from queuety.owning import owner_of_current_job
 
 if TYPE_CHECKING:
     from queuety.app import Queuety

@@ -1,1 +1,8 @@
-"""Helpers for the tests of programs that use Queuety."""
+"""Helpers for the tests of a project that uses Queuety."""
+
+from queuety.testing.clock import Clock
+from queuety.testing.fake import Fake
+from queuety.testing.records import DispatchedBatch, DispatchedJob
+from queuety.testing.scratch import scratch_database
+
+__all__ = ["Clock", "DispatchedBatch", "DispatchedJob", "Fake", "scratch_database"]

@@ -1,1 +1,72 @@
-"""The pytest plugin."""
+"""The pytest plugin. Every pytest run imports it, so it loads no database library."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+import pytest
+
+from queuety import Queuety
+from queuety.context import open_apps
+from queuety.testing import Clock, Fake, scratch_database
+from queuety.worker.loading import load_app
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("queuety_app", "Where the project's Queuety app is: MODULE[:ATTR].")
+
+
+@pytest.fixture
+def queuety_database_url(tmp_path_factory: pytest.TempPathFactory) -> str:
+    """Where `queuety_app` points. Override it to test on a server, with an empty database."""
+    return f"sqlite:///{tmp_path_factory.mktemp('queuety') / 'queuety.db'}"
+
+
+@pytest.fixture
+def queuety_app(
+    request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch
+) -> Iterator[Queuety]:
+    """The project's app, on a database that lasts for this test."""
+    with ExitStack() as stack:
+        app = _project_app(request.config, stack)
+        if _is_in_djangos_database(app) and request.config.pluginmanager.has_plugin("django"):
+            request.getfixturevalue("db")
+            stack.enter_context(Clock(app))
+            yield stack.enter_context(app.activate())
+        else:
+            url = request.getfixturevalue("queuety_database_url")
+            monkeypatch.setenv("QUEUETY_DATABASE_URL", str(url))  # for processes the test starts
+            yield stack.enter_context(scratch_database(app, url))
+
+
+@pytest.fixture
+def queuety_clock(queuety_app: Queuety) -> Clock:
+    """The clock of `queuety_app`."""
+    return Clock(queuety_app)
+
+
+@pytest.fixture
+def queuety_fake(request: pytest.FixtureRequest) -> Iterator[Fake]:
+    """`app.fake()` on the project's app, for the whole test."""
+    with ExitStack() as stack:
+        yield stack.enter_context(_project_app(request.config, stack).fake())
+
+
+def _project_app(config: pytest.Config, stack: ExitStack) -> Queuety:
+    if spec := config.getini("queuety_app") or os.environ.get("QUEUETY_APP", "").strip():
+        return load_app(spec)
+    if len(open_apps) > 1:
+        pytest.fail(
+            f"{len(open_apps)} Queuety apps are open: name one in pytest's configuration, "
+            'as in queuety_app = "myproject.jobs:app"',
+            pytrace=False,
+        )
+    return open_apps[0] if open_apps else stack.enter_context(Queuety())
+
+
+def _is_in_djangos_database(app: Queuety) -> bool:
+    integration = sys.modules.get("queuety.integrations.django.core")
+    return bool(integration and isinstance(app._core, integration.DjangoCore) and app._core.alias)

@@ -1,0 +1,1 @@
+"""Queuety in other frameworks. Each module imports its framework, and nothing imports them."""

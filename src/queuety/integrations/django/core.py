@@ -1,0 +1,140 @@
+"""An app that follows Django: to its database, into its transactions, and through its tests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from asgiref.sync import sync_to_async
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connections
+from msgspec.structs import replace
+
+from queuety import ConfigurationError, OptionError, Queuety, UnknownHandler
+from queuety.core import Core
+from queuety.dispatch.outbox import Outbox
+from queuety.integrations.django import testing
+from queuety.integrations.django.configuration import IN_MEMORY, read_configuration, url_of
+from queuety.integrations.django.connections import FreshConnections, in_transaction
+from queuety.integrations.django.lending import LentConnection
+from queuety.jobs.handlers import Handler
+from queuety.jobs.names import load
+from queuety.jobs.registry import Registry
+from queuety.settings import Settings
+
+if TYPE_CHECKING:
+    from queuety.jobs.attempts import Assignment
+    from queuety.store.store import Store
+
+T = TypeVar("T")
+
+
+def create_app() -> Queuety:
+    configuration = read_configuration()
+    database, has_url = connections[configuration.alias], "database_url" in configuration.settings
+    try:
+        # The real URL comes below, because a database in memory would be refused here.
+        app = Queuety(**{"database_url": "queuety.db", **configuration.settings})
+        url = app._core.settings.database_url if has_url else url_of(database)
+    except (ConfigurationError, OptionError) as error:
+        raise ImproperlyConfigured(f"QUEUETY: {error}") from None
+    if url is None:
+        raise ImproperlyConfigured(
+            f"DATABASES[{database.alias!r}] is not SQLite, PostgreSQL or MySQL: "
+            "give QUEUETY another DATABASE, or a DATABASE_URL"
+        )
+    app._core = DjangoCore(app, replace(app._core.settings, database_url=url), database)
+    return app
+
+
+def core_of(app: Queuety) -> DjangoCore:
+    return cast(DjangoCore, app._core)
+
+
+class DjangoCore(Core):
+    def __init__(self, app: Queuety, settings: Settings, database: Any) -> None:
+        super().__init__(app, settings, ())
+        self.registry = _RegistryWithTasks()
+        self.outbox = _Outbox(self)
+        self.find_connection = self._open_transaction
+        self.surroundings.append(self._surround)
+        self._database = database  # the connection of the thread that runs tests
+        self._name, self._url = database.settings_dict["NAME"], url_of(database)
+        self._lent: LentConnection | None = None
+
+    @property
+    def alias(self) -> str | None:
+        """Which of `DATABASES` the queue is in."""
+        self._follow_test_runner()
+        return self._database.alias if self.settings.database_url == self._url else None
+
+    @property
+    def store(self) -> Store:
+        if self.alias and testing.is_under_way():
+            testing.check_access(self._database)
+        lent = self._lent_connection()
+        return lent.store if lent else super().store
+
+    def check_may_spawn(self) -> None:
+        if self.alias and (testing.is_under_way() or self._url == IN_MEMORY):
+            raise ConfigurationError(
+                "a worker's processes cannot use Django's test database, or one in memory: "
+                "run the jobs with app.flush()"
+            )
+
+    def empty_test_database(self) -> None:
+        if testing.is_under_way():
+            testing.empty_tables(self._database, self.settings.table_prefix)
+
+    def _follow_test_runner(self) -> None:
+        """It renames the database in place, and sends no signal."""
+        if (name := self._database.settings_dict["NAME"]) != self._name:
+            earlier, self._name, self._url = self._url, name, url_of(self._database)
+            self._lent = None
+            if self._url and self.settings.database_url == earlier:
+                self.reconfigure(replace(self.settings, database_url=self._url))
+
+    def _lent_connection(self) -> LentConnection | None:
+        if not (self.alias and (self._url == IN_MEMORY or testing.is_in_test_case(self._database))):
+            return None
+        self._lent = self._lent or LentConnection(self._open_store(), self._database)
+        return self._lent
+
+    def _open_transaction(self) -> object:
+        databases = connections.all(initialized_only=True)
+        atomic = {database.alias: database for database in databases if in_transaction(database)}
+        if atomic and self.alias not in atomic:
+            raise OptionError(
+                f"this is inside a transaction on Django's {min(atomic)!r} database, which a job "
+                f"cannot join, since the queue is in another ({self.settings.database_url}). "
+                "Dispatch from transaction.on_commit(...), or at once with connection=False"
+            )
+        return atomic.get(self.alias or "")
+
+    def _surround(self, job: Assignment) -> AbstractContextManager[object]:
+        lent = self._lent_connection()
+        return lent.attempt() if lent else FreshConnections()
+
+
+class _Outbox(Outbox):
+    async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
+        if connection is not None and not hasattr(connection, "ensure_connection"):
+            return await super().awaited(connection, send)
+        return await sync_to_async(send)(connection)  # on the ORM's thread, in its transaction
+
+
+class _RegistryWithTasks(Registry):
+    """A function under `django.tasks`' decorator is a handler too, named by its path."""
+
+    def resolve(self, name: str) -> Handler:
+        try:
+            return super().resolve(name)
+        except UnknownHandler:
+            with suppress(ImportError):  # before Django 6
+                from queuety.integrations.django import tasks
+
+                tasks.register(load(name, self.roots))
+            if handler := self.cached(name):
+                return handler
+            raise

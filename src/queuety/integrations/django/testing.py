@@ -1,0 +1,36 @@
+"""What we need to know of Django's test runner, and of pytest-django."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import SynchronousOnlyOperation
+from django.core.management.color import no_style
+
+
+def is_under_way() -> bool:
+    return hasattr(sys.modules.get("django.core.mail"), "outbox")  # only tests have one
+
+
+def is_in_test_case(database: Any) -> bool:
+    return any(block._from_testcase for block in database.atomic_blocks[:1])
+
+
+def check_access(database: Any) -> None:
+    """A test with no database would reach the real one. Django refuses that, so ask it."""
+    if threading.current_thread() is threading.main_thread():
+        with suppress(SynchronousOnlyOperation):
+            database.cursor().close()
+
+
+def empty_tables(database: Any, prefix: str) -> None:
+    """Django empties only the tables of models."""
+    from queuety.store.tables import metadata, schema
+
+    ours = (table.name for table in metadata.sorted_tables if table is not schema)
+    names = {name.replace("queuety_", prefix, 1).lower() for name in ours}
+    tables = [name for name in database.introspection.table_names() if name.lower() in names]
+    database.ops.execute_sql_flush(database.ops.sql_flush(no_style(), tables))

@@ -1,0 +1,157 @@
+"""Spans by OpenTelemetry's messaging conventions, with the trace carried from dispatch to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from queuety import Defer, JobHandle, Queuety
+from queuety.dispatch.outbox import Outbox
+from queuety.dispatch.spool import Spool, spooled
+from queuety.extras import require
+from queuety.jobs.attempts import HOOK_OWNER, Assignment
+from queuety.jobs.drafts import Draft
+from queuety.jobs.policy import decode_policy
+from queuety.middleware.attempt import Parked
+
+if TYPE_CHECKING:
+    from opentelemetry import context, propagate, trace
+
+    from queuety.core import Core
+    from queuety.store.transaction import Transaction
+else:
+    context, propagate, trace = (
+        require(f"opentelemetry.{name}", "otel") for name in ("context", "propagate", "trace")
+    )
+
+__all__ = ["instrument"]
+
+T = TypeVar("T")
+
+
+def instrument(app: Queuety, tracer_provider: trace.TracerProvider | None = None) -> None:
+    """Trace this app's dispatches and attempts. Call it where workers will import it too."""
+    core = app._core
+    if not isinstance(core.outbox, _TracedOutbox):
+        tracer = trace.get_tracer("queuety", tracer_provider=tracer_provider)
+        core.outbox = _TracedOutbox(core, tracer)
+        core.surroundings.insert(0, lambda job: _processing(tracer, job))
+
+
+class _TracedOutbox(Outbox):
+    def __init__(self, core: Core, tracer: trace.Tracer) -> None:
+        super().__init__(core)
+        self._inner = core.outbox
+        self._tracer = tracer
+
+    def send(self, draft: Draft, connection: object) -> JobHandle:
+        with self._sending([draft]) as span:
+            handle = self._inner.send(next(_stamped([draft])), connection)
+            span.set_attribute("messaging.message.id", str(handle.id))
+            return handle
+
+    def send_chain(self, links: Sequence[Draft], connection: object) -> JobHandle:
+        with self._sending(links):
+            return self._inner.send_chain(list(_stamped(links)), connection)
+
+    def send_batch(self, spool: Spool, connection: object) -> list[int]:
+        with self._sending(spool), spooled(_stamped(spool)) as stamped:
+            return self._inner.send_batch(stamped, connection)
+
+    def send_owned(
+        self,
+        kind: str,
+        drafts: Iterable[Draft],
+        connection: object,
+        write: Callable[[Transaction], int],
+    ) -> int:
+        with self._sending(drafts):
+            return self._inner.send_owned(kind, drafts, connection, write)
+
+    async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
+        return await self._inner.awaited(connection, send)
+
+    @contextmanager
+    def _sending(self, drafts: Iterable[Draft]) -> Iterator[trace.Span]:
+        count, queues, handlers = 0, set(), set()
+        for draft in drafts:
+            count += 1
+            queues.add(draft.queue)
+            handlers.add(draft.handler)
+        with _span(self._tracer, "send", _only(queues), _only(handlers)) as span:
+            if count != 1:
+                span.set_attribute("messaging.batch.message_count", count)
+            yield span
+
+
+def _only(names: set[str]) -> str | None:
+    return min(names) if len(names) == 1 else None
+
+
+def _stamped(drafts: Iterable[Draft]) -> Iterator[Draft]:
+    carrier: dict[str, str] = {}
+    propagate.inject(carrier)
+    text = msgspec.json.encode(carrier).decode() if carrier else None
+    for draft in drafts:
+        draft.policy = msgspec.structs.replace(decode_policy(draft.policy), trace=text).encode()
+        yield draft
+
+
+@contextmanager
+def _processing(tracer: trace.Tracer, job: Assignment) -> Iterator[None]:
+    if job.owner == HOOK_OWNER:
+        yield
+        return
+    carrier: dict[str, str] = {}
+    with suppress(msgspec.DecodeError):  # a lost trace must not cost the job
+        carrier = msgspec.json.decode(job.trace or "{}", type=dict[str, str])
+    dispatch = propagate.extract(carrier, context.Context())
+    sender = trace.get_current_span(dispatch).get_span_context()
+    links = [trace.Link(sender)] if sender.is_valid else []
+    token = context.attach(dispatch)  # for its baggage too
+    try:
+        with _span(tracer, "process", job.queue, job.handler, links) as span:
+            span.set_attribute("messaging.message.id", str(job.id))
+            span.set_attribute("queuety.attempt", job.attempt)
+            yield
+    finally:
+        context.detach(token)
+
+
+@contextmanager
+def _span(
+    tracer: trace.Tracer,
+    operation: str,
+    queue: str | None,
+    handler: str | None,
+    links: Sequence[trace.Link] = (),
+) -> Iterator[trace.Span]:
+    attributes = {
+        "messaging.system": "queuety",
+        "messaging.operation.name": operation,
+        "messaging.operation.type": operation,
+        "messaging.destination.name": queue,
+        "queuety.handler": handler,
+    }
+    with tracer.start_as_current_span(
+        f"{operation} {queue}" if queue else operation,
+        kind=trace.SpanKind.PRODUCER if operation == "send" else trace.SpanKind.CONSUMER,
+        attributes={name: value for name, value in attributes.items() if value},
+        links=links,
+        record_exception=False,  # the library would miss JobTimeout and Bury: no `Exception`s
+        set_status_on_exception=False,
+    ) as span:
+        try:
+            yield span
+        except (Defer, Parked):
+            span.set_attribute("queuety.deferred", True)
+            raise
+        except BaseException as error:
+            span.set_attribute("error.type", type(error).__qualname__)
+            span.set_status(trace.StatusCode.ERROR)
+            with suppress(Exception):  # its own __str__ may raise
+                span.record_exception(error)
+            raise

@@ -1,0 +1,138 @@
+"""Assertions on what was dispatched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, overload
+
+from queuety import Job, checks
+from queuety.testing.records import DispatchedBatch, DispatchedJob, Expected, listed
+
+__tracebackhide__ = True  # pytest then points at the test's own line
+
+J = TypeVar("J", bound=Job)
+Where = Callable[[Any], object] | None
+
+
+class Fake:
+    """What `app.fake()` gives. `where` is called with the job, or with a handler's payload."""
+
+    def __init__(self) -> None:
+        self.jobs: list[DispatchedJob] = []  # those in chains and batches too
+        self.chains: list[list[DispatchedJob]] = []
+        self.batches: list[DispatchedBatch] = []
+
+    def dispatched(
+        self, job: Expected, where: Where = None, *, queue: str | None = None
+    ) -> list[DispatchedJob]:
+        if where is not None and not callable(where):
+            raise checks.refusal("where", "a function of the job", where)
+        if not isinstance(job, str | Job) and not (isinstance(job, type) and issubclass(job, Job)):
+            raise checks.refusal("what to look for", "a job class, a job or a name", job)
+        return [
+            found
+            for found in self.jobs
+            if found.is_a(job) and queue in (None, found.queue) and (not where or where(found.job))
+        ]
+
+    @overload
+    def assert_dispatched(
+        self,
+        job: type[J],
+        where: Callable[[J], object] | None = None,
+        times: int | None = None,
+        *,
+        queue: str | None = None,
+    ) -> None: ...
+    @overload
+    def assert_dispatched(
+        self,
+        job: Job | str,
+        where: Where = None,
+        times: int | None = None,
+        *,
+        queue: str | None = None,
+    ) -> None: ...
+    def assert_dispatched(
+        self,
+        job: Expected,
+        where: Where = None,
+        times: int | None = None,
+        *,
+        queue: str | None = None,
+    ) -> None:
+        """At least once, or exactly `times`."""
+        wanted = _name(job) + (f" on {queue!r}" if queue else "") + _condition(where)
+        _expect(wanted, times, len(self.dispatched(job, where, queue=queue)), self.jobs)
+
+    def assert_not_dispatched(
+        self, job: Expected, where: Where = None, *, queue: str | None = None
+    ) -> None:
+        self.assert_dispatched(job, where, 0, queue=queue)
+
+    def assert_nothing_dispatched(self) -> None:
+        if self.jobs:
+            raise AssertionError(f"Expected nothing to be dispatched.{_report(self.jobs)}")
+
+    def assert_chained(self, links: Sequence[Expected], times: int | None = None) -> None:
+        """A chain of just these links, in this order."""
+        wanted = "the chain " + listed(_names("the links", links), " -> ")
+        count = sum(_are(chain, links) for chain in self.chains)
+        shown = [f"the chain {listed(chain, ' -> ')}" for chain in self.chains]
+        _expect(wanted, times, count, shown or self.jobs)
+
+    def assert_batched(
+        self,
+        jobs: Sequence[Expected] | None = None,
+        where: Callable[[DispatchedBatch], object] | None = None,
+        times: int | None = None,
+        *,
+        name: str | None = None,
+    ) -> None:
+        """A batch, tracked or not, of just these jobs in this order, if they are given."""
+        wanted = f"the batch {name!r}" if name else "a batch"
+        if jobs is not None:
+            wanted += " of " + listed(_names("the jobs", jobs), ", ")
+        count = sum(
+            name in (None, batch.name)
+            and (jobs is None or _are(batch.jobs, jobs))
+            and bool(not where or where(batch))
+            for batch in self.batches
+        )
+        _expect(wanted + _condition(where), times, count, self.batches or self.jobs)
+
+
+def _are(found: list[DispatchedJob], expected: Sequence[Expected]) -> bool:
+    return len(found) == len(expected) and all(map(DispatchedJob.is_a, found, expected))
+
+
+def _expect(wanted: str, times: int | None, count: int, everything: list[Any]) -> None:
+    is_met = count > 0 if times is None else count == checks.count("times", times, least=0)
+    if is_met:
+        return
+    how_often = "" if times is None else f" {_times(times)}"
+    expectation = "not to be dispatched" if times == 0 else f"to be dispatched{how_often}"
+    fact = f"was dispatched {_times(count)}" if count else "was not"
+    raise AssertionError(f"Expected {wanted} {expectation}, but it {fact}.{_report(everything)}")
+
+
+def _report(everything: list[Any]) -> str:
+    return "\nDispatched:\n  " + listed(everything, "\n  ")
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count} times"
+
+
+def _condition(where: Where) -> str:
+    return " (matching `where`)" if where else ""
+
+
+def _name(job: Expected) -> str:
+    return job.__qualname__ if isinstance(job, type) else repr(job)
+
+
+def _names(what: str, jobs: Sequence[Expected]) -> list[str]:
+    if not isinstance(jobs, list | tuple):
+        raise checks.refusal(what, "a list of job classes, jobs or names", jobs)
+    return [_name(job) for job in jobs]

@@ -1,0 +1,31 @@
+"""Pointing an app at another database for a while."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from queuety import Queuety
+from queuety.testing.clock import Clock
+from queuety.urls import DatabaseUrl
+
+
+@contextmanager
+def scratch_database(app: Queuety, url: str | os.PathLike[str] | None = None) -> Iterator[Queuety]:
+    """Within the block the app is active, and uses `url` or else a temporary SQLite file."""
+    core, usual = app._core, app._core.settings
+    with ExitStack() as stack:
+        if url is None:
+            url = Path(stack.enter_context(TemporaryDirectory(prefix="queuety-")), "queuety.db")
+        scratch = DatabaseUrl.parse("the scratch database", url)
+        core.reconfigure(
+            replace(usual, database_url=scratch, auto_migrate=True, durability="normal")
+        )
+        stack.callback(core.reconfigure, usual)
+        stack.enter_context(Clock(app))
+        yield stack.enter_context(app.activate())
