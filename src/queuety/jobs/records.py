@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -51,6 +51,8 @@ class JobRecord:
     errors: list[JobError]
     note: str | None  # why it was cancelled or skipped, or why its result was not stored
     worker_id: int | None = None  # the worker that holds it now
+    batch_id: int | None = None
+    workflow_id: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +143,7 @@ class QueueRecord:
     counts: dict[str, int]
     due: int  # pending jobs that wait for nothing but a worker, or for the queue to be resumed
     oldest_due_at: datetime | None
+    oldest_due_seconds: float | None = field(compare=False)  # its age, by the database's clock
     paused: bool
     served: bool
 

@@ -40,6 +40,7 @@ def queues(
                 counts=counts.by_status([by_state], statuses, most),
                 due=due,
                 oldest_due_at=None if oldest is None else moment(oldest),
+                oldest_due_seconds=None if oldest is None else max(tx.now - oldest, 0),
                 paused=name in paused,
                 served=served.includes(name),
             )

@@ -103,6 +103,8 @@ def records(tx: Transaction, job_ids: Collection[int]) -> list[JobRecord]:
             errors=errors_of[row["id"]],
             note=row["note"] if State(row["state"]).is_finished else None,
             worker_id=row["worker_id"] if row["state"] == State.PROCESSING else None,
+            batch_id=_owner_id(row["owner"], "batch"),
+            workflow_id=_owner_id(row["owner"], "workflow"),
         )
         for row in rows
     ]
@@ -140,6 +142,11 @@ def _shared_fields(row: dict[str, Any], reasons: Reasons) -> dict[str, Any]:
         "skipped": state is State.SKIPPED,
         "waiting_for": reasons.waiting_for(row),
     }
+
+
+def _owner_id(owner: str | None, wanted: str) -> int | None:
+    kind, _, owner_id = (owner or "").partition(":")
+    return int(owner_id) if kind == wanted else None
 
 
 def _stored_json(text: str | None) -> Any:
