@@ -1,0 +1,55 @@
+"""Which view answers which path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from queuety import QueuetyError
+from queuety.dashboard.views import jobs, problems, queues
+from queuety.dashboard.visit import Visit
+
+View = Callable[[Visit], Response]
+
+_PAGES: dict[str, View] = {
+    "/": queues.overview,
+    "/jobs": jobs.listing,
+    "/jobs/{id}": jobs.detail,
+    "/find": jobs.find,
+    "/buried": jobs.buried,
+    "/metrics": queues.metrics,
+    "/workers": queues.workers,
+    "/limits": queues.limits,
+}
+_ACTIONS: dict[str, View] = {
+    "/queues/pause": queues.pause,
+    "/queues/resume": queues.resume,
+    "/jobs/{id}/retry": jobs.retry,
+    "/jobs/{id}/run-now": jobs.run_now,
+    "/jobs/{id}/cancel": jobs.cancel,
+    "/jobs/{id}/delete": jobs.delete,
+    "/buried/retry": jobs.retry_group,
+    "/buried/delete": jobs.delete_group,
+}
+
+
+def create_site() -> Starlette:
+    routes = [
+        *(_route("GET", path, view) for path, view in _PAGES.items()),
+        *(_route("POST", path, view) for path, view in _ACTIONS.items()),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+    ]
+    return Starlette(
+        routes=routes,
+        exception_handlers={HTTPException: problems.explain, QueuetyError: problems.explain},
+    )
+
+
+def _route(method: str, path: str, view: View) -> BaseRoute:
+    return Route(path, lambda request: view(Visit.of(request)), methods=[method], name=path)
