@@ -50,6 +50,8 @@ class DatabaseUrl(msgspec.Struct, frozen=True):
             raise OptionError(f"{what} must name a file, which workers can open too")
         if path.lower().partition(":")[0].partition("+")[0] in _KINDS and ":" in path:
             raise OptionError(f"{what} looks like a URL, but lacks the :// after its scheme")
+        if re.search(r"(^|\s)(host|hostaddr|dbname|user|password|service)\s*=", path):
+            raise OptionError(f"{what} looks like a libpq string; write postgresql://host/name")
         try:
             # Resolved now, so that a later chdir cannot send jobs to a stray file.
             return cls("sqlite", f"sqlite:///{Path(path).expanduser().resolve()}")

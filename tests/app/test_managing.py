@@ -90,6 +90,23 @@ def test_retry_buried(app, diary):
     assert app.stats()["completed"] == 4
 
 
+@pytest.mark.parametrize("sweep", ["retry_buried", "delete_buried"])
+def test_buried_jobs_are_chosen_by_queue_handler_and_last_error(app, sweep):
+    app.register("send", lambda payload: payload["to"], max_attempts=1)
+    other_error, last_error_differs = app.dispatch("send"), app.dispatch("send")
+    kept = [app.dispatch("send", queue="other"), app.dispatch(Broken(), max_attempts=1)]
+    app.bury(other_error)
+    app.flush()
+    app.retry(last_error_differs)
+    app.bury(last_error_differs)
+    app.dispatch("send")
+    app.flush()
+    assert getattr(app, sweep)("default", handler="send", error="KeyError") == 1
+    assert getattr(app, sweep)(error="Bury") == 2
+    assert {job.id for job in app.jobs("buried")} == {handle.id for handle in kept}
+    assert app.stats()["pending"] == (3 if sweep == "retry_buried" else 0)
+
+
 def test_sweeps_go_through_every_slice(app, monkeypatch):
     monkeypatch.setattr("queuety.store.manage.SLICE", 3)
     for job_id in app.batch(Echo() for _ in range(7)):

@@ -74,6 +74,7 @@ def test_other_spellings_of_a_servers_url(app, database_kind, database_url):
         ("postgresql://ann:12/secret@db.invalid/jobs", "percent-encode"),
         ("postgresql://ann:12#secret@db.invalid/jobs", "percent-encode"),
         ("postgresql://ann:12?secret@db.invalid/jobs", "percent-encode"),
+        ("host=db.invalid password=secret dbname=jobs", "libpq"),
         ("mysql://ann:secret@db.invalid", "must name a database"),
     ],
 )

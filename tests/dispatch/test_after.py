@@ -25,7 +25,9 @@ class Crash(Job):
 
 def test_a_child_waits_for_all_its_parents(app, diary):
     first, second = Note.dispatch("first"), app.dispatch(Note("second"), queue="slow")
-    child = Note.pending("child").with_priority(Priority.URGENT).after(first).after([second.id]).id()
+    child = (
+        Note.pending("child").with_priority(Priority.URGENT).after(first).after([second.id]).id()
+    )
     assert app.flush("default") == 1
     assert app.job(child).waiting_for.startswith(f"job {second.id} (pending) to complete")
     app.flush()

@@ -63,7 +63,7 @@ def test_order_is_queues_as_listed_then_priority_then_age(app, diary):
 
 
 def test_queues_that_look_alike_are_distinct(app, diary):
-    queues = ["Mail", "mail", "maíl", "mai\u0301l", "📬", "📭", "👩\u200d💻", "it's 100% \\ \"so\""]
+    queues = ["Mail", "mail", "maíl", "mai\u0301l", "📬", "📭", "👩\u200d💻", 'it\'s 100% \\ "so"']
     for queue in queues:
         app.dispatch(Note(queue), queue=queue)
     app.pause("mail")

@@ -21,10 +21,32 @@ class Managing:
         """Take a buried or cancelled job back to pending."""
         self._core.store.write(store.manage.retry, checks.job_id(job_id))
 
-    def retry_buried(self, queue: str | None = None, *, on_progress: OnProgress = None) -> int:
-        """Retry every buried job, and give their number. `on_progress` gets the count so far."""
-        queue = None if queue is None else checks.queue_name("queue", queue)
-        return _total(store.sweeps.retry_buried(self._core.store, queue), on_progress)
+    def retry_buried(
+        self,
+        queue: str | None = None,
+        *,
+        handler: str | None = None,
+        error: str | None = None,
+        on_progress: OnProgress = None,
+    ) -> int:
+        """Retry the buried jobs that match, and give their number.
+
+        `error` is the type of a job's last error. `on_progress` gets the count so far.
+        """
+        selection = _selection(queue, handler, error)
+        return _total(store.sweeps.retry_buried(self._core.store, selection), on_progress)
+
+    def delete_buried(
+        self,
+        queue: str | None = None,
+        *,
+        handler: str | None = None,
+        error: str | None = None,
+        on_progress: OnProgress = None,
+    ) -> int:
+        """Delete the buried jobs that match, and give their number."""
+        selection = _selection(queue, handler, error)
+        return _total(store.sweeps.delete_buried(self._core.store, selection), on_progress)
 
     def cancel(self, job_id: JobRef) -> bool:
         """Cancel a job, stopping it if it runs. False if it had completed or been cancelled."""
@@ -71,6 +93,14 @@ class Managing:
     def limiter(self, key: str | int, max: int, window: Duration) -> Limiter:
         """The window that `rate_limit` and `RateLimited` use under the same key."""
         return Limiter(self._core, key, max, window)
+
+
+def _selection(queue: object, handler: object, error: object) -> store.sweeps.Selection:
+    return store.sweeps.Selection(
+        None if queue is None else checks.queue_name("queue", queue),
+        None if handler is None else checks.name("handler", handler),
+        None if error is None else checks.name("error", error),
+    )
 
 
 def _total(slices: Iterable[int], on_progress: OnProgress) -> int:

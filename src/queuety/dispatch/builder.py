@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from abc import ABC, abstractmethod
+from threading import RLock
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Builder(ABC, Generic[T]):
         self._core = core
         self._connection: object = None
         self._sent: T | None = None
+        self._sending = RLock()  # an async connection's tasks share one thread
         self._accounted_for = False
 
     def using(self, connection: object) -> Self:
@@ -32,15 +34,20 @@ class Builder(ABC, Generic[T]):
     def dispatch(self) -> T:
         """Write it. A second call writes nothing more."""
         self._accounted_for = True
-        if self._sent is None:
-            self._sent = self._send(self._connection)
-        return self._sent
+        return self._send_once(self._connection)
 
     async def adispatch(self) -> T:
         self._accounted_for = True
-        if self._sent is None:
-            self._sent = await self._core.outbox.awaited(self._connection, self._send)
-        return self._sent
+        if self._sent is not None:
+            return self._sent
+        return await self._core.outbox.awaited(self._connection, self._send_once)
+
+    def _send_once(self, connection: object) -> T:
+        # Noted by the thread that writes, since whoever awaits it may be cancelled meanwhile.
+        with self._sending:
+            if self._sent is None:
+                self._sent = self._send(connection)
+            return self._sent
 
     @abstractmethod
     def _send(self, connection: object) -> T: ...

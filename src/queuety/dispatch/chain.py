@@ -30,7 +30,9 @@ class Chain(JobBuilder):
     def catch(self, handler: Callable[..., Any]) -> Self:
         """Run `handler` when a link is buried."""
         self._check_unsent()
+        self._accounted_for = True  # an error here is warning enough
         self._options["catch"] = catch_name(handler)
+        self._accounted_for = False
         return self
 
     def _send(self, connection: object) -> JobHandle:

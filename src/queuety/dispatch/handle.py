@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from queuety import checks, store
-from queuety.errors import JobFailed, JobNotFound, JobStateError, ResultNotStored, ResultTimeout
+from queuety.errors import JobFailed, JobStateError, ResultNotStored, ResultTimeout
 from queuety.jobs.backoff import Duration
 from queuety.jobs.payloads import decode_json
 from queuety.jobs.records import JobStatus
@@ -89,12 +89,9 @@ class JobHandle:
         raise JobFailed(f"job {self.id} was {state.name.lower()}" + (f": {cause}" if cause else ""))
 
     def _is_uncommitted(self) -> bool:
-        if self._connection is None:
-            return False
-        try:
-            self._core.store.read(store.reports.ending, self.id)
-        except JobNotFound:
-            return self._core.store.is_open_transaction(self._connection)
+        connection = self._connection
+        if connection is not None and self._core.store.awaits_commit(self.id, connection):
+            return True
         self._connection = None
         return False
 

@@ -28,11 +28,15 @@ class Outbox:
 
     def send(self, draft: Draft, connection: object) -> JobHandle:
         connection = self._transaction(connection)
-        if connection is not None or not store.enqueue.is_simple(draft):
+        if not store.enqueue.is_simple(draft):
             return self._send_linked([draft], connection)
-        job_id = self._core.store.write_statement(store.enqueue.enqueue_simple, draft)
+        opened, write = self._core.store, store.enqueue.enqueue_simple
+        if connection is None:
+            job_id = opened.write_statement(write, draft)
+        else:
+            job_id = opened.write_statement_on(connection, write, draft)
         self._announce([job_id], [draft], set())
-        return JobHandle(self._core, job_id)
+        return JobHandle(self._core, job_id, connection=connection)
 
     def send_chain(self, links: Sequence[Draft], connection: object) -> JobHandle:
         return self._send_linked(links, self._transaction(connection))
@@ -67,11 +71,10 @@ class Outbox:
 
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         """Call `send(connection)` without blocking the event loop."""
-        if not hasattr(connection, "run_sync"):
+        if connection is None or connection is False:
             return await in_thread(lambda: send(connection))
-        await in_thread(lambda: self._core.store.prepare_to_join())
-        sent: T = await connection.run_sync(send)
-        return sent
+        await in_thread(lambda: self._core.store)  # the first call imports SQLAlchemy
+        return await store.callers.awaited(connection, send)
 
     def _transaction(self, connection: object) -> object:
         if connection is None and self._core.find_connection:

@@ -55,6 +55,7 @@ class ClassHandler:
         self.has_failed_hook = callable(getattr(cls, "failed", None))
         self._has_middleware = hasattr(cls, "middleware")
         self._class_options = [name for name in _CLASS_OPTIONS if hasattr(cls, name)]
+        self._is_plain = not (self._class_options or self.has_failed_hook)
 
     def encode(self, job: Job, max_bytes: int) -> str:
         return encode_job(job, max_bytes)
@@ -63,7 +64,10 @@ class ClassHandler:
         return decode_job(self.cls, payload)
 
     def options(self, job: Job) -> CheckedOptions:
-        names = _CLASS_OPTIONS.intersection(getattr(job, "__dict__", ())).union(self._class_options)
+        attributes = getattr(job, "__dict__", ())
+        if self._is_plain and _CLASS_OPTIONS.isdisjoint(attributes):
+            return {}
+        names = _CLASS_OPTIONS.intersection(attributes).union(self._class_options)
         given = {name: getattr(job, name) for name in names}
         if "tries" in given:
             if given.get("max_attempts") is not None:

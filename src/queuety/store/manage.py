@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import or_
-
 from queuety.errors import JobNotFound, JobStateError
 from queuety.jobs.attempts import HOOK_OWNER
 from queuety.store import controls, dependencies, failures, lines, linking, unique
 from queuety.store.moves import Move
 from queuety.store.outcomes import BURIED_BY_HAND
-from queuety.store.sql import param, seconds
+from queuety.store.sql import seconds
 from queuety.store.states import LOCK_JOBS, JobRow, State
 from queuety.store.tables import jobs
 from queuety.store.transaction import Transaction
@@ -21,11 +19,6 @@ SLICE = 1000
 PURGEABLE = (State.COMPLETED, State.SKIPPED, State.CANCELLED)
 
 _FINISHED_BEFORE = lines.line(None, jobs.c.id).where(jobs.c.sort_key <= seconds("cutoff"))
-_BURIED_BETWEEN = (
-    lines.line(State.BURIED, jobs.c.sort_key, jobs.c.id)
-    .where(jobs.c.sort_key.between(seconds("since"), seconds("until")))
-    .where(or_(jobs.c.sort_key > seconds("since"), jobs.c.id > param("above", jobs.c.id)))
-)
 
 
 def lock(tx: Transaction, job_ids: Collection[int]) -> list[JobRow]:
@@ -76,17 +69,6 @@ def retry_all(tx: Transaction, rows: Sequence[JobRow]) -> dict[int, int]:
     states = {job.id: State.WAITING if job.id in waiting else State.READY for job in retried}
     apply(tx, [Move(job, states[job.id], tx.now) for job in retried])
     return twins
-
-
-def retry_buried_slice(
-    tx: Transaction, queue: str, place: tuple[float, int], until: float
-) -> tuple[int, tuple[float, int] | None]:
-    """Retry the jobs buried after `place` in their line. Gives a count, and where to go on."""
-    found = tx.rows(
-        _BURIED_BETWEEN, on_queue=queue, since=place[0], above=place[1], until=until, limit=SLICE
-    )
-    rows = [job for job in lock(tx, [job_id for _, job_id in found]) if job.state == State.BURIED]
-    return len(rows) - len(retry_all(tx, rows)), tuple(found[-1]) if found else None
 
 
 def run_now(tx: Transaction, job_id: int) -> None:
