@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from queuety import QueuetyError
-from queuety.dashboard.views import jobs, problems, queues
+from queuety.dashboard.views import jobs, orchestration, problems, queues
 from queuety.dashboard.visit import Visit
 
 View = Callable[[Visit], Response]
@@ -26,6 +26,9 @@ _PAGES: dict[str, View] = {
     "/metrics": queues.metrics,
     "/workers": queues.workers,
     "/limits": queues.limits,
+    "/schedules": orchestration.schedules,
+    "/batches": orchestration.batches,
+    "/batches/{id}": orchestration.batch,
 }
 _ACTIONS: dict[str, View] = {
     "/queues/pause": queues.pause,
@@ -36,6 +39,8 @@ _ACTIONS: dict[str, View] = {
     "/jobs/{id}/delete": jobs.delete,
     "/buried/retry": jobs.retry_group,
     "/buried/delete": jobs.delete_group,
+    "/schedules/run": orchestration.run_schedule,
+    "/batches/{id}/cancel": orchestration.cancel_batch,
 }
 
 
