@@ -8,6 +8,8 @@ import signal
 import sys
 import threading
 from functools import partial
+from math import inf
+from time import monotonic
 from typing import Self
 
 from queuety.app import Queuety
@@ -18,6 +20,8 @@ from queuety.worker.loading import locate
 from queuety.worker.options import WorkOptions
 from queuety.worker.processes import ExecutorProcess
 from queuety.worker.supervisor import Supervisor
+
+ECHO_WITHIN = 0.1  # a wrapper such as `timeout` passes on a signal that the group has had too
 
 logger = logging.getLogger("queuety.worker")
 
@@ -39,10 +43,14 @@ def supervisor_for(app: Queuety, app_spec: str, options: WorkOptions) -> Supervi
 
 def run_until_signalled(supervisor: Supervisor, *, restore: bool = False) -> None:
     """Unless the handlers are restored, a late signal cannot spoil the exit status."""
-    earlier = {
-        number: signal.signal(number, lambda *_: supervisor.inbox.post(News.STOP))
-        for number in (signal.SIGTERM, signal.SIGINT)
-    }
+    heard_at: dict[int, float] = {}
+
+    def stop(number: int, _: object) -> None:
+        if monotonic() - heard_at.get(number, -inf) > ECHO_WITHIN:
+            heard_at[number] = monotonic()
+            supervisor.inbox.post(News.STOP)
+
+    earlier = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
     # The kernel may pick any thread for a signal, while only the main one runs handlers.
     signal.set_wakeup_fd(supervisor.inbox.clapper.fileno(), warn_on_full_buffer=False)
     try:

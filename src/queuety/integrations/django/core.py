@@ -73,7 +73,7 @@ class DjangoCore(Core):
     def store(self) -> Store:
         if self.alias and testing.is_under_way():
             testing.check_access(self._database)
-        lent = self._lent_connection()
+        lent = self.lent_connection()
         return lent.store if lent else super().store
 
     def check_may_spawn(self) -> None:
@@ -95,7 +95,7 @@ class DjangoCore(Core):
             if self._url and self.settings.database_url == earlier:
                 self.reconfigure(replace(self.settings, database_url=self._url))
 
-    def _lent_connection(self) -> LentConnection | None:
+    def lent_connection(self) -> LentConnection | None:
         if not (self.alias and (self._url == IN_MEMORY or testing.is_in_test_case(self._database))):
             return None
         self._lent = self._lent or LentConnection(self._open_store(), self._database)
@@ -113,11 +113,18 @@ class DjangoCore(Core):
         return atomic.get(self.alias or "")
 
     def _surround(self, job: Assignment) -> AbstractContextManager[object]:
-        lent = self._lent_connection()
+        lent = self.lent_connection()
         return lent.attempt() if lent else FreshConnections()
 
 
 class _Outbox(Outbox):
+    _core: DjangoCore
+
+    def _transaction(self, connection: object) -> object:
+        chosen, lent = super()._transaction(connection), self._core.lent_connection()
+        is_lent = lent and getattr(chosen, "connection", False) is lent.database.connection
+        return None if is_lent else chosen  # what is written on that one joins it anyway
+
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         if connection is not None and not hasattr(connection, "ensure_connection"):
             return await super().awaited(connection, send)

@@ -127,9 +127,5 @@ class _LentDialect:
             finally:
                 cursor.execute("RELEASE SAVEPOINT queuety_lent")
 
-    def is_same_database(self, tx: Transaction) -> bool:
-        is_lent = tx.cursor.connection is self._lent.database.connection
-        return is_lent or self._real.is_same_database(tx)
-
     def wake_after_commit(self, tx: Transaction) -> None:
         return None

@@ -28,9 +28,13 @@ def check_access(database: Any) -> None:
 
 def empty_tables(database: Any, prefix: str) -> None:
     """Django empties only the tables of models."""
-    from queuety.store.tables import metadata, schema
-
-    ours = (table.name for table in metadata.sorted_tables if table is not schema)
-    names = {name.replace("queuety_", prefix, 1).lower() for name in ours}
-    tables = [name for name in database.introspection.table_names() if name.lower() in names]
+    names = set(database.introspection.table_names()) - set(
+        database.introspection.django_table_names()
+    )
+    prefix = prefix.lower()
+    tables = [
+        name
+        for name in names
+        if name.lower().startswith(prefix) and name[len(prefix) :] != "schema"
+    ]
     database.ops.execute_sql_flush(database.ops.sql_flush(no_style(), tables))
