@@ -35,6 +35,7 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
         str(path.relative_to(source)) for path in files if "__pycache__" not in path.parts
     }
     assert "queuety/py.typed" in shipped
+    assert any(name.startswith("queuety/dashboard/templates/") for name in shipped)
 
 
 @pytest.mark.parametrize(
@@ -44,9 +45,12 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
         ("pymysql", "mysql", "status --database=mysql://localhost/absent"),
         ("MySQLdb", "mysqlclient", "status --database=mysql+mysqldb://localhost/absent"),
         ("watchfiles", "reload", "work --app=jobs --reload"),
+        ("prometheus_client", "prometheus", "work --app=jobs --burst --metrics-port=0"),
+        ("starlette", "dashboard", "dashboard --app=jobs --port=0"),
     ],
 )
 def test_a_missing_extra_gets_one_line_that_names_it(tmp_path, module, extra, command):
+    (tmp_path / "jobs.py").write_text("import queuety; app = queuety.Queuety()")
     script = f"import sys; sys.modules[{module!r}] = None; from queuety.cli import main; main()"
     done = python("-c", script, *command.split(), cwd=tmp_path)
     [line] = done.stderr.splitlines()

@@ -80,9 +80,10 @@ def _serve(
 ) -> None:
     app = target.load()
     logs.configure_logging(options.log_level, options.log_format)
+    if metrics_port is not None:
+        # Before the worker says that it is working, since the extra may be missing.
+        from queuety.integrations import prometheus
     supervisor = supervisor_for(app, target.require_app_spec(), options)
     if metrics_port is not None:
-        from queuety.integrations import prometheus
-
         prometheus.serve(app, supervisor, metrics_host, metrics_port)
     run_until_signalled(supervisor)
