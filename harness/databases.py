@@ -46,6 +46,17 @@ def connect(url: str) -> Any:
             raise ValueError(f"expected a sqlite, postgresql or mysql URL, not {other}")
 
 
+def run_sql(url: str, *statements: str) -> list[Any]:
+    """Run and commit the statements, and give the rows of the last."""
+    with closing(connect(url)) as connection:
+        cursor = connection.cursor()
+        for statement in statements:
+            cursor.execute(statement)
+        rows = list(cursor.fetchall()) if cursor.description else []
+        connection.commit()
+    return rows
+
+
 def accepts_connections(url: str) -> bool:
     try:
         connect(url).close()

@@ -66,6 +66,10 @@ class Server(ABC):
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    @property
+    def log(self) -> str:
+        return self._log.read_text(errors="replace")
+
     def start(self) -> None:
         """Return once the server answers."""
         if self.running:
@@ -197,8 +201,7 @@ class Server(ABC):
         raise self._failure("did not start")
 
     def _failure(self, what: str) -> ServerError:
-        log_tail = self._log.read_text(errors="replace")[-2000:]
-        return ServerError(f"{type(self).__name__} {what}. Its log ends:\n{log_tail}")
+        return ServerError(f"{type(self).__name__} {what}. Its log ends:\n{self.log[-2000:]}")
 
 
 def find_program(*names: str, also_in: tuple[str, ...] = SYSTEM_FOLDERS) -> Path | None:

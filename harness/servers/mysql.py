@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pymysql
 
-from harness.databases import connect
+from harness.databases import connect, run_sql
 from harness.servers.base import HOST, Server, ServerError, find_program
 
 DATABASE = "queuety"
@@ -20,6 +20,15 @@ class MySQL(Server):
     @property
     def is_mariadb(self) -> bool:
         return "MariaDB" in self.version
+
+    def set_password(self, user: str, password: str) -> None:
+        """Makes the user, if need be."""
+        run_sql(
+            self.url,
+            f"CREATE USER IF NOT EXISTS {user}@localhost",
+            f"ALTER USER {user}@localhost IDENTIFIED BY '{password}'",
+            f"GRANT ALL ON *.* TO {user}@localhost",
+        )
 
     @classmethod
     def _find_binary(cls) -> Path | None:

@@ -1,7 +1,7 @@
 import signal
 from pathlib import Path
 
-from harness.databases import accepts_connections
+from harness.databases import accepts_connections, run_sql
 from harness.servers.base import HOST, Server, find_program
 
 NOT_DURABLE = ("fsync=off", "synchronous_commit=off", "full_page_writes=off")
@@ -14,6 +14,12 @@ class Postgres(Server):
     @property
     def url(self) -> str:
         return f"postgresql://postgres@{HOST}:{self.port}/postgres"
+
+    def set_password(self, user: str, password: str) -> None:
+        """Makes the user, if need be."""
+        exists = run_sql(self.url, f"SELECT 1 FROM pg_roles WHERE rolname = '{user}'")
+        verb = "ALTER" if exists else "CREATE"
+        run_sql(self.url, f"{verb} USER {user} SUPERUSER PASSWORD '{password}'")
 
     @classmethod
     def _find_binary(cls) -> Path | None:
@@ -31,6 +37,9 @@ class Postgres(Server):
                 "--locale=C",
                 "--no-sync",
             ]
+        )
+        (folder / "data" / "pg_hba.conf").write_text(
+            f"host all postgres {HOST}/32 trust\nhost all all {HOST}/32 scram-sha-256\n"
         )
 
     def _command(self, folder: Path) -> list[str]:

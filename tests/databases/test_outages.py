@@ -1,0 +1,157 @@
+"""A server that restarts, a network that breaks, and one that goes silent."""
+
+import signal
+
+import pytest
+
+from harness.waiting import wait_until
+from queuety import DatabaseUnavailable, Queuety
+from tests.store import store_jobs
+from tests.store.store_jobs import Echo, Hold
+
+pytestmark = pytest.mark.databases("postgresql", "mysql")
+
+WAITING = "Waiting for the database"
+
+
+@pytest.fixture
+def own_app(own_server):
+    with Queuety(own_server.url) as app:
+        yield app
+
+
+@pytest.fixture
+def start_own_worker(own_server, start_worker):
+    return lambda **settings: start_worker(store_jobs, database_url=own_server.url, **settings)
+
+
+def test_a_worker_rides_out_restarts_and_obeys_sigterm_throughout(
+    own_server, own_app, start_own_worker, diary
+):
+    worker = start_own_worker()
+    own_app.dispatch(Echo("before")).result(timeout=60)
+
+    own_server.restart()
+    held = own_app.dispatch(
+        Hold()
+    )  # the first call after a restart must not meet a dead connection
+    diary.wait_for("holding")
+
+    own_server.kill()
+    diary.signal("go")
+    diary.wait_for("released")
+    with pytest.raises(DatabaseUnavailable) as refusal:
+        own_app.dispatch(Echo("refused"))
+    assert "may or may not" not in str(refusal.value)
+    late_starter = start_own_worker()
+    late_starter.wait_for_log(WAITING)
+    own_server.start()
+
+    assert held.result(timeout=60) == "xx"
+    assert own_app.job(held).attempts == 1
+    late_starter.wait_for_log("The database is back")
+
+    own_server.stop()
+    assert worker.stop() == late_starter.stop() == 0
+    assert diary.events() == ["echo", "holding", "released"]
+    assert "Traceback" not in worker.log + late_starter.log
+
+
+def test_a_stopping_worker_still_records_if_the_database_returns_in_time(
+    app, proxy, start_worker, diary
+):
+    worker = start_worker(store_jobs, database_url=proxy.url, shutdown_grace=90)
+    held = app.dispatch(Hold())
+    diary.wait_for("holding")
+
+    proxy.silence()
+    proxy.cut()
+    diary.signal("go")
+    diary.wait_for("released")
+    worker.signal(signal.SIGTERM)
+    worker.wait_for_log("Stopping")
+    proxy.restore()
+
+    assert worker.wait() == 0
+    assert held.result(timeout=0) == "xx"
+
+
+def test_sigterm_ends_a_worker_whose_outcome_cannot_be_recorded(app, proxy, start_worker, diary):
+    worker = start_worker(
+        store_jobs, database_url=proxy.url, shutdown_grace=1, database_timeout=600
+    )
+    held = app.dispatch(Hold())
+    diary.wait_for("holding")
+
+    proxy.silence()
+    diary.signal("go")
+    diary.wait_for("released")
+
+    assert worker.stop() == 0
+    assert "unrecorded" in worker.log
+    assert held.status() == "processing"
+
+
+def test_a_worker_notices_a_silent_network_and_carries_on(app, proxy, start_worker, diary):
+    app.migrate()
+    worker = start_worker(store_jobs, database_url=proxy.url, database_timeout=2)
+    held = app.dispatch(Hold())
+    diary.wait_for("holding")
+
+    proxy.silence()
+    diary.signal("go")
+    worker.wait_for_log(WAITING)
+    proxy.restore()
+
+    assert held.result(timeout=60) == "xx"
+    assert app.dispatch(Echo("after")).result(timeout=60) == "after"
+    assert app.job(held).attempts == 1
+
+
+@pytest.mark.parametrize("is_connected", [True, False])
+def test_a_dispatch_into_silence_raises(app, proxy, is_connected):
+    app.migrate()
+    with Queuety(proxy.url, database_timeout=2) as remote:
+        if is_connected:
+            remote.stats()
+        proxy.silence()
+
+        with pytest.raises(DatabaseUnavailable) as refusal:
+            remote.dispatch(Echo())
+        assert ("may or may not have been committed" in str(refusal.value)) == is_connected
+
+        proxy.restore()
+        assert remote.dispatch(Echo()).status() == "pending"
+
+
+@pytest.mark.parametrize("delivered", [True, False])
+def test_a_dispatch_that_loses_its_commit_says_so_and_is_not_repeated(app, proxy, delivered):
+    with Queuety(proxy.url) as remote:
+        remote.migrate()
+        proxy.cut_at_commit(delivered)
+
+        with pytest.raises(DatabaseUnavailable, match="may or may not have been committed"):
+            remote.batch([Echo(), Echo()])
+
+    assert app.stats()["pending"] == (2 if delivered else 0)
+
+
+@pytest.mark.parametrize("delivered", [True, False])
+def test_a_worker_that_loses_a_commit_runs_each_job_once(
+    app, proxy, start_worker, diary, delivered
+):
+    # Heartbeats are a minute apart, so the commits that are cut are a claim's and an outcome's.
+    worker = start_worker(store_jobs, database_url=proxy.url, stale_timeout=600)
+    app.dispatch(Echo()).result(timeout=60)
+
+    claim_lost = proxy.cut_at_commit(delivered)
+    held = app.dispatch(Hold(), max_attempts=1)
+    diary.wait_for("holding")
+    outcome_lost = proxy.cut_at_commit(delivered)
+    diary.signal("go")
+
+    assert held.result(timeout=60) == "xx"
+    wait_until(lambda: claim_lost.is_set() and outcome_lost.is_set())
+    assert worker.stop() == 0
+    assert app.job(held).attempts == 1
+    assert diary.events() == ["echo", "holding", "released"]
