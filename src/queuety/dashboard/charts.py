@@ -25,7 +25,7 @@ class Chart:
     tone: str
     figure: str
     caption: str
-    scale: list[str]  # at the top, and halfway up
+    top: str  # what a bar of full height stands for
     bars: list[Bar]
 
 
@@ -77,7 +77,7 @@ def _plot(
     measure: Callable[[_Span], float],
     say: Callable[[float], str],
     least: float,
-) -> tuple[list[str], list[Bar]]:
+) -> tuple[str, list[Bar]]:
     values = [measure(span) for span in spans]
     top = _round_up(max(*values, least))
     bars = [
@@ -85,7 +85,7 @@ def _plot(
         Bar(round(max(100 * value / top, 1.5), 1) if value else 0, f"{at:%H:%M} UTC: {say(value)}")
         for value, at in zip(values, (span.start for span in spans), strict=True)
     ]
-    return [say(top), say(top / 2)], bars
+    return say(top), bars
 
 
 def _rate(value: float) -> str:
