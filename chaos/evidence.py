@@ -80,7 +80,7 @@ def gather(log: Path, url: str, processes: list[str]) -> Evidence:
     for state, payload, result in _query(url, "SELECT state, payload, result FROM queuety_jobs"):
         if key := json.loads(payload).get("key"):
             evidence.rows[key].append(Row(state, result and json.loads(result)))
-    for status, text in _query(url, "SELECT status, state FROM queuety_workflows"):
+    for status, text in _query(url, "SELECT status, state FROM queuety_workflow_runs"):
         state = json.loads(text)
         evidence.workflows[state["unit"]] = status, state
     return evidence

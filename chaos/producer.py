@@ -16,6 +16,8 @@ from chaos import jobs
 from chaos.log import note
 from queuety import DatabaseError, Job, Queuety
 
+CATCH_UP_SECONDS = 2  # after a start or a stall, which makes for bursts
+
 Write = Callable[[Queuety, list[str]], object]
 
 
@@ -67,11 +69,12 @@ def dispatch_unit(app: Queuety, unit: str, size: int, write: Write) -> None:
 
 def produce(seed: int, rate: float) -> None:
     choices, weights = random.Random(seed), [kind.weight for kind in KINDS.values()]
+    next_at = 0.0
     with Queuety() as app:
         for number in itertools.count():
             [name] = choices.choices(list(KINDS), weights)
             _, size, write = KINDS[name]
-            next_at = time.monotonic() + size / rate
+            next_at = max(next_at, time.monotonic() - CATCH_UP_SECONDS) + size / rate
             dispatch_unit(app, f"{name}/{os.getpid()}.{number}", size, write)
             time.sleep(max(0, next_at - time.monotonic()))
 
