@@ -1,0 +1,161 @@
+import json
+from contextlib import closing
+from importlib.util import find_spec
+
+import pytest
+
+from harness.databases import connect
+from harness.waiting import wait_until
+from queuety import JobFailed, SchemaError
+
+APP = "queuety.integrations.django:app"
+on_sqlite = pytest.mark.databases("sqlite")
+
+
+def test_migrate_makes_the_tables_and_commands_use_them(project, make_app):
+    project.settings["QUEUETY"] = {"TABLE_PREFIX": "jobs_", "max_attempts": 7}
+    app = make_app(table_prefix="jobs_", auto_migrate=False)
+    project.manage("migrate")
+    assert app.jobs() == []
+
+    project.manage("queuety", "dispatch", "shop.jobs.Place", "--payload", '{"item": "tea"}')
+    listing = app.dispatch("shop.items", priority="low")
+    project.manage("queuety", "work", "--burst", "--settings=project_settings")
+
+    assert listing.result(0) == ["tea"]
+    assert app.jobs(handler="shop.jobs.Place")[0].max_attempts == 7
+
+
+def test_a_dispatch_joins_the_transaction(project):
+    project.manage("migrate")
+
+    assert "Ran 6 " in project.python("-m", "unittest", "cases.transactions.SameDatabase").stderr
+
+
+@on_sqlite
+@pytest.mark.parametrize("named_by", ["DATABASE", "DATABASE_URL"])
+def test_a_queue_in_another_database_cannot_join(project, tmp_path, named_by):
+    other = str(tmp_path / "other.db")
+    project.settings["DATABASES"]["queue"] = {**project.database, "NAME": other}
+    project.settings["QUEUETY"] = {named_by: "queue" if named_by == "DATABASE" else other}
+    project.manage("migrate")
+
+    assert "Ran 2 " in project.python("-m", "unittest", "cases.transactions.AnotherDatabase").stderr
+
+
+def test_the_test_runner_leaves_the_real_database_alone(project, make_app):
+    assert "Ran 26 " in project.manage("test", "cases.under_test_runner", "--noinput").stderr
+
+    with pytest.raises(SchemaError):
+        make_app(auto_migrate=False).stats()
+
+
+@on_sqlite
+def test_parallel_tests_on_a_file(project, tmp_path):
+    project.database["TEST"] = {"NAME": str(tmp_path / "test.db")}
+
+    assert "Ran 26 " in project.manage("test", "cases.under_test_runner", "--parallel=2").stderr
+
+
+@on_sqlite
+def test_pytest_django(project, unavailable):
+    if not find_spec("pytest_django"):
+        unavailable("pytest-django is not installed")
+    project.database["NAME"] = ":memory:"
+
+    ran = project.python("-m", "pytest", "-p", "no:cacheprovider", "cases/under_pytest.py")
+
+    assert "3 passed" in ran.stdout
+
+
+def test_a_timeout_inside_atomic_blocks_rolls_back(project, app, start_worker):
+    project.database["CONN_MAX_AGE"] = None
+    project.manage("migrate")
+    overruns = [app.dispatch("shop.jobs.Overrun", {"how": how}) for how in ("sleeping", "querying")]
+    overruns.append(app.dispatch("shop.jobs.OverrunAsync"))
+    start_worker(APP)
+
+    for job in overruns:
+        with pytest.raises(JobFailed, match="JobTimeout"):
+            job.result(60)
+    app.dispatch("shop.jobs.LeaveAtomicOpen").result(60)
+    app.dispatch("shop.jobs.Place", {"item": "next"}).result(60)
+
+    assert app.dispatch("shop.items").result(60) == ["next"]
+    assert len(app.jobs(handler="shop.jobs.Place")) == 1
+
+
+@pytest.mark.databases("postgresql", "mysql")
+def test_a_connection_dropped_between_jobs(project, app, start_worker, database_url, database_kind):
+    project.database["CONN_MAX_AGE"] = None
+    project.manage("migrate")
+    start_worker(APP)
+    first = app.dispatch("shop.session").result(60)
+    assert app.dispatch("shop.session").result(60) == first
+
+    with closing(connect(database_url)) as connection:
+        kill = {"postgresql": "SELECT pg_terminate_backend({}, 30000)", "mysql": "KILL {}"}
+        connection.cursor().execute(kill[database_kind].format(first))
+    job = app.dispatch("shop.session")
+
+    assert job.result(60) != first
+    assert app.job(job).errors == []
+
+
+@pytest.mark.databases("postgresql")
+@pytest.mark.parametrize("handler", ["shop.session", "shop.async_session"])
+def test_a_connection_is_closed_after_its_job(project, app, start_worker, database_url, handler):
+    project.manage("migrate")
+    start_worker(APP, "--concurrency", 4)
+    session = app.dispatch(handler).result(60)
+
+    with closing(connect(database_url)) as connection:
+        connection.autocommit = True
+        query = "SELECT 1 FROM pg_stat_activity WHERE pid = %s"
+        assert wait_until(lambda: not connection.execute(query, [session]).fetchall())
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"MAX_ATEMPTS": 1}, "max_atempts"),
+        ({"DATABASE": "nowhere"}, "must be one of DATABASES: default"),
+        ({"DISCOVER": "shop"}, "DISCOVER must be a list"),
+    ],
+)
+def test_a_bad_setting_is_named(project, settings, message):
+    project.settings["QUEUETY"] = settings
+
+    last_line = project.manage("check", succeeds=False).stderr.splitlines()[-1]
+
+    assert "ImproperlyConfigured" in last_line
+    assert message in last_line
+
+
+@on_sqlite
+def test_servers_are_reached_as_django_reaches_them(project):
+    server = {"NAME": "shop", "USER": "a@b", "PASSWORD": "p:/?#%", "HOST": "/run/db", "PORT": ""}
+    options = {"sslmode": "require", "assume_role": "web", "isolation_level": 2}
+    project.settings["DATABASES"] |= {
+        "postgresql": {**server, "ENGINE": "django.db.backends.postgresql", "OPTIONS": options},
+        "mysql": {**server, "ENGINE": "django.db.backends.mysql", "OPTIONS": {"ssl": {"ca": "c"}}},
+    }
+    script = """
+import json
+from django.db import connections
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import make_url
+from queuety.integrations.django.configuration import url_of
+mysql = make_url(url_of(connections["mysql"]).text)
+postgresql = conninfo_to_dict(url_of(connections["postgresql"]).text)
+print(json.dumps([postgresql, [mysql.username, mysql.password, dict(mysql.query)]]))
+"""
+
+    postgresql, mysql = json.loads(project.python("-c", script).stdout)
+
+    assert postgresql == {
+        "dbname": "shop", "user": "a@b", "password": "p:/?#%", "host": "/run/db",
+        "sslmode": "require", "options": "-c role=web",
+    }
+    assert mysql == ["a@b", "p:/?#%", {"unix_socket": "/run/db", "ssl_ca": "c"}]
