@@ -6,7 +6,6 @@ import logging
 import socket
 import threading
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from socketserver import ThreadingMixIn
 from typing import TYPE_CHECKING, Any
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
@@ -111,14 +110,11 @@ class _Queues:
             queues, is_up = self._app.queues(statuses=_COUNTED), True
         except DatabaseError:
             queues, is_up = [], False
-        now = datetime.now(UTC)
         for queue in queues:
             for status in _COUNTED:
                 jobs.add_metric([queue.name, status], queue.counts[status])
             due.add_metric([queue.name], queue.due)
-            ages.add_metric(
-                [queue.name], max(0, (now - (queue.oldest_due_at or now)).total_seconds())
-            )
+            ages.add_metric([queue.name], queue.oldest_due_seconds or 0)
         yield from (jobs, due, ages, gauge("queuety_database_up", "Whether it answered.", is_up))
 
 

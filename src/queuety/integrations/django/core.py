@@ -96,7 +96,7 @@ class DjangoCore(Core):
                 self.reconfigure(replace(self.settings, database_url=self._url))
 
     def lent_connection(self) -> LentConnection | None:
-        if not (self.alias and (self._url == IN_MEMORY or testing.is_in_test_case(self._database))):
+        if not (self.alias and (self._url == IN_MEMORY or testing.needs_lending(self._database))):
             return None
         self._lent = self._lent or LentConnection(self._open_store(), self._database)
         return self._lent

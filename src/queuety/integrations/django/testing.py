@@ -15,7 +15,10 @@ def is_under_way() -> bool:
     return hasattr(sys.modules.get("django.core.mail"), "outbox")  # only tests have one
 
 
-def is_in_test_case(database: Any) -> bool:
+def needs_lending(database: Any) -> bool:
+    # Our own connection would put a SQLite file in WAL mode, which --parallel cannot copy.
+    if database.vendor == "sqlite":
+        return is_under_way()
     return any(block._from_testcase for block in database.atomic_blocks[:1])
 
 
