@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from math import inf
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
 from queuety import checks, store
 from queuety.errors import OptionError, RateLimitExceeded
 from queuety.jobs.backoff import Duration
-from queuety.jobs.demands import window_demand
+from queuety.jobs.demands import Demand, window_demand
 from queuety.threads import in_thread
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from queuety.core import Core
 
 # The caller acts a little after its permit is written, so the permit lasts a little longer.
@@ -30,26 +36,57 @@ class Limiter:
 
     def acquire(self, cost: int = 1, timeout: Duration | None = None) -> None:
         """Wait for room in the window. After `timeout`, raise `RateLimitExceeded`."""
-        for pause in self._pauses(cost, timeout):
-            time.sleep(pause)
+        from concurrent.futures import wait
+
+        demand, patience = self._terms(cost, timeout)
+        pauses = self._pauses(demand, patience, time.monotonic())
+        with _turn_at((os.getpid(), self._core, demand.gate)) as caller_ahead:
+            if caller_ahead:
+                wait([caller_ahead], patience)
+            for pause in pauses:
+                time.sleep(pause)
 
     async def aacquire(self, cost: int = 1, timeout: Duration | None = None) -> None:
         import asyncio
 
-        pauses = self._pauses(cost, timeout)
-        while (pause := await in_thread(lambda: next(pauses, None))) is not None:
-            await asyncio.sleep(pause)
+        demand, patience = self._terms(cost, timeout)
+        pauses = self._pauses(demand, patience, time.monotonic())
+        # A line for each loop, so that no turn waits on a loop that `acquire` has blocked.
+        with _turn_at((os.getpid(), self._core, demand.gate, asyncio.get_running_loop())) as ahead:
+            if ahead:
+                await asyncio.wait([asyncio.wrap_future(ahead)], timeout=patience)
+            while (pause := await in_thread(lambda: next(pauses, None))) is not None:
+                await asyncio.sleep(pause)
 
-    def _pauses(self, cost: int, timeout: Duration | None) -> Iterator[float]:
+    def _terms(self, cost: int, timeout: Duration | None) -> tuple[Demand, float | None]:
         if checks.count("cost", cost) > self._most:
             raise OptionError(f"a cost of {cost} can never fit a limit of {self._most}")
-        patience = float("inf") if timeout is None else checks.duration("timeout", timeout)
-        give_up_at = time.monotonic() + patience
+        patience = None if timeout is None else checks.duration("timeout", timeout)
         demand = window_demand(self._key, self._most, self._window, cost)
-        demand = replace(demand, lease=self._window + _MARGIN)
+        return replace(demand, lease=self._window + _MARGIN), patience
+
+    def _pauses(self, demand: Demand, patience: float | None, since: float) -> Iterator[float]:
+        give_up_at = inf if patience is None else since + patience
         while (wait := self._core.store.write(store.requests.take_from_window, demand)) is not None:
             if (left := give_up_at - time.monotonic()) <= 0:
                 raise RateLimitExceeded(
                     f"no room in the rate limit {self._key!r} within {patience:g} s"
                 )
             yield min(max(wait, 0.002), self._window, left, 1)
+
+
+_last_in_line: WeakValueDictionary[Hashable, Future[None]] = WeakValueDictionary()
+
+
+@contextmanager
+def _turn_at(line: Hashable) -> Iterator[Future[None] | None]:
+    """Gives the turn to wait out first, so that a crowd of callers asks the database one by one."""
+    from concurrent.futures import Future
+
+    mine: Future[None] = Future()
+    mine.set_running_or_notify_cancel()  # so that the caller behind cannot cancel it
+    ahead, _last_in_line[line] = _last_in_line.get(line), mine
+    try:
+        yield ahead
+    finally:
+        mine.set_result(None)

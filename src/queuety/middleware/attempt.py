@@ -26,6 +26,11 @@ class SupervisedAttempt(Protocol):
     assignment: Assignment
     handler_name: str
     skip_reason: str | None
+    was_called: bool
+
+    @property
+    def stop(self) -> object:
+        """Why it is being stopped, or None."""
 
     def ask(self, demand: Demand) -> Future[bool]:
         """Whether there is room. What is granted ends with the attempt."""
@@ -33,6 +38,10 @@ class SupervisedAttempt(Protocol):
     def strike(self, throttle: Demand) -> None: ...
 
     def park(self, demand: Demand) -> NoReturn: ...
+
+    def check_deadline(self, now: float) -> None: ...
+
+    def stop_error(self) -> BaseException: ...
 
     def time_limit(self, seconds: float) -> AbstractContextManager[None]: ...
 

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from queuety import checks
 from queuety.errors import LimitReached
 from queuety.jobs.demands import Demand, describe_gate
@@ -24,7 +26,7 @@ class Guard(ABC):
 
     def handle(self, job: Any, next: Next) -> Any:
         attempt = this_attempt()
-        demand = self._demand(self.key or attempt.handler_name)
+        demand = self._demand_of(attempt)
         if not attempt.ask(demand).result():
             return self._turn_away(attempt, demand)
         with self._watching(attempt, demand):
@@ -34,7 +36,7 @@ class Guard(ABC):
         import asyncio
 
         attempt = this_attempt()
-        demand = self._demand(self.key or attempt.handler_name)
+        demand = self._demand_of(attempt)
         if not await asyncio.wrap_future(attempt.ask(demand)):
             return self._turn_away(attempt, demand)
         with self._watching(attempt, demand):
@@ -43,12 +45,17 @@ class Guard(ABC):
     @abstractmethod
     def _demand(self, key: str) -> Demand: ...
 
+    def _demand_of(self, attempt: SupervisedAttempt) -> Demand:
+        demand = self._demand(self.key or attempt.handler_name)
+        return replace(demand, again=True) if demand.window and attempt.was_called else demand
+
     def _watching(self, attempt: SupervisedAttempt, demand: Demand) -> AbstractContextManager[None]:
         return nullcontext()
 
     def _turn_away(self, attempt: SupervisedAttempt, demand: Demand) -> Any:
         reason = f"{describe_gate(demand.gate)} turned it away"
-        if self.on_limit == "fail":
+        # A job that a middleware calls again has run already, so it cannot be left unrun.
+        if self.on_limit == "fail" or attempt.was_called:
             raise self._error(reason)
         # A workflow cannot go on without its step, so a step is never skipped.
         if self.on_limit == "defer" or (attempt.assignment.owner or "").startswith("workflow:"):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from inspect import iscoroutinefunction
+from inspect import CORO_CREATED, getcoroutinestate, iscoroutinefunction
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any
 
 from queuety.errors import OptionError
@@ -16,13 +17,12 @@ Layer = Callable[[Any, Any], Any]
 def wrap(layers: Sequence[object], innermost: Next) -> Next:
     call = innermost
     for layer in reversed(layers):
-        handle = sync_form(layer)
-        if handle is None:
+        if sync_form(layer) is None:
             raise OptionError(
-                f"the middleware {getattr(layer, '__name__', type(layer).__name__)} is async only, "
+                f"the middleware {_name(layer)} is async only, "
                 "and cannot wrap a def job: give it a handle(job, next), or make the job async"
             )
-        call = partial(_enter, handle, call)
+        call = partial(_enter, layer, inner=call)
     return call
 
 
@@ -31,10 +31,10 @@ def wrap_async(layers: Sequence[object], innermost: AsyncNext) -> AsyncNext:
 
     call = innermost
     for layer in reversed(layers):
-        if handle := _async_form(layer):
-            call = partial(_enter, handle, call)
+        if _async_form(layer):
+            call = partial(_enter_async, layer, call)
         else:
-            call = partial(run_in_thread, _entry(layer), call)
+            call = partial(run_in_thread, partial(_enter, layer), call)
     return call
 
 
@@ -43,7 +43,7 @@ def sync_form(layer: object) -> Layer | None:
     return handle if callable(handle) and not _is_async(handle) else None
 
 
-def _async_form(layer: object) -> Layer | None:
+def _async_form(layer: object) -> Any:
     handle = _entry(layer)
     return getattr(layer, "ahandle", None) or (handle if _is_async(handle) else None)
 
@@ -56,5 +56,42 @@ def _is_async(handle: object) -> bool:
     return iscoroutinefunction(handle) or iscoroutinefunction(type(handle).__call__)
 
 
-def _enter(handle: Layer, inner: Next, job: Any) -> Any:
-    return handle(job, inner)
+def _name(layer: object) -> str:
+    return getattr(layer, "__name__", type(layer).__name__)
+
+
+# Not calling `next` skips the job. These two see that a slip of the pen never does.
+
+
+def _enter(layer: object, job: Any, inner: Next) -> Any:
+    called = False
+
+    def next(job: Any) -> Any:
+        nonlocal called
+        called = True
+        return inner(job)
+
+    result = _entry(layer)(job, next)
+    if not called and isinstance(result, CoroutineType | GeneratorType | AsyncGeneratorType):
+        if isinstance(result, CoroutineType):
+            result.close()
+        raise OptionError(
+            f"the middleware {_name(layer)} gave back a {type(result).__name__} and ran nothing: "
+            "it must call next(job) itself, and an async one must be declared with async def"
+        )
+    return result
+
+
+async def _enter_async(layer: object, inner: AsyncNext, job: Any) -> Any:
+    calls: list[Any] = []
+
+    def next(job: Any) -> Any:
+        calls.append(inner(job))
+        return calls[-1]
+
+    result = await _async_form(layer)(job, next)
+    if forgotten := [call for call in calls if getcoroutinestate(call) == CORO_CREATED]:
+        for call in forgotten:
+            call.close()
+        raise OptionError(f"the middleware {_name(layer)} called next(job) without awaiting it")
+    return result

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from time import monotonic
 
 from queuety import checks
 from queuety.errors import Defer, ExceptionsThrottled, JobInterrupted
@@ -44,3 +45,6 @@ class ThrottlesExceptions(Guard):
         except BaseException:
             attempt.strike(demand)
             raise
+        attempt.check_deadline(monotonic())  # the job may have swallowed its timeout
+        if attempt.stop and not isinstance(attempt.stop_error(), JobInterrupted):
+            attempt.strike(demand)

@@ -35,7 +35,8 @@ class Scaling:
     def _grow(self, members: Sequence[Member], backlog_age: float, now: float) -> None:
         if self.can_grow and backlog_age > GROW_AFTER and all(m.is_ready for m in members):
             largest = max((member.host.megabytes() for member in members), default=0)
-            self.size += self._memory.spare_megabytes(now) > largest
+            if self._memory.spare_megabytes(now) > largest:
+                self.size += 1
             self._backlog_since = now
 
     def _shrink(self, members: Sequence[Member], now: float) -> None:

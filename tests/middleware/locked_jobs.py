@@ -1,0 +1,57 @@
+import asyncio
+import time
+from dataclasses import dataclass
+
+from harness.diary import note, wait_for_signal
+from queuety import Job
+from queuety.middleware import ThrottlesExceptions, UniqueJob, WithoutOverlapping
+
+
+@dataclass
+class Import(Job):
+    """With a `name`, it holds its lock until the signal of that name."""
+
+    key: str = "supplier"
+    name: str = ""
+    on_limit: str = "skip"
+    release_after: float | None = None
+
+    def middleware(self):
+        return [WithoutOverlapping(self.key, self.release_after, on_limit=self.on_limit)]
+
+    def handle(self):
+        if self.name:
+            note(self.name)
+            wait_for_signal(self.name)
+
+
+@dataclass
+class Turn(Job):
+    tries = 1
+
+    def middleware(self):
+        return [UniqueJob("turn", on_limit="defer")]
+
+    def handle(self):
+        since = time.time()
+        time.sleep(0.005)
+        note("turn", since=since)
+
+
+class AsyncTurn(Turn):
+    async def handle(self):
+        since = time.time()
+        await asyncio.sleep(0.005)
+        note("turn", since=since)
+
+
+@dataclass
+class Stuck(Job):
+    tries = 1
+    timeout = 1
+
+    def middleware(self):
+        return [ThrottlesExceptions(1), UniqueJob()]
+
+    def handle(self):
+        sum(range(10**12))
