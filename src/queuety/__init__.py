@@ -59,6 +59,8 @@ from queuety.jobs.records import (
 )
 from queuety.limiter import Limiter
 from queuety.schedules.records import ScheduleRecord
+from queuety.workflows.builder import Workflow
+from queuety.workflows.handle import WorkflowHandle, current_workflow
 from queuety.workflows.records import (
     BudgetUsage,
     WorkflowEvent,
@@ -124,7 +126,9 @@ __all__ = [
     "UnknownHandler",
     "WorkerLost",
     "WorkerRecord",
+    "Workflow",
     "WorkflowEvent",
+    "WorkflowHandle",
     "WorkflowNotFound",
     "WorkflowRecord",
     "WorkflowStateError",
@@ -133,4 +137,5 @@ __all__ = [
     "WorkflowSummary",
     "current_batch",
     "current_job",
+    "current_workflow",
 ]

@@ -2,7 +2,8 @@
 
 from queuety.app.batching import Batching
 from queuety.app.scheduling import Scheduling
+from queuety.app.steering import Steering
 
 
-class Orchestrating(Scheduling, Batching):
+class Orchestrating(Scheduling, Batching, Steering):
     pass

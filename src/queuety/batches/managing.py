@@ -37,7 +37,8 @@ def cancel(tx: Transaction, batch_id: int) -> bool:
             return False
         tally.is_cancelled = True
         settle(tx, {row: tally})
-        recalls.recall(tx, f"batch:{row.id}", recalls.Reach.RUNNING, "its batch was cancelled")
+        owner, note = f"batch:{row.id}", "its batch was cancelled"
+        recalls.carry_out(tx, recalls.prepare(tx, owner, recalls.Reach.RUNNING, note))
         return True
     raise BatchNotFound(f"there is no batch {batch_id}")
 

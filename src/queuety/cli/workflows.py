@@ -1,8 +1,146 @@
 """`queuety workflow`."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict
+
 import click
+
+from queuety import PayloadError, Queuety, WorkflowStateError, WorkflowStatus
+from queuety.cli.output import format_option, say, show_record, show_rows
+from queuety.cli.target import pass_app
+from queuety.jobs.payloads import decode_json
+
+_COLUMNS = ("id", "name", "status", "current_step", "waiting_for", "created_at", "error")
+_BUDGETS = ("cost-units", "transitions", "for-each-items", "state-bytes", "started-workflows")
+_run_id = click.argument("run_id", metavar="ID", type=int)
+
+
+def _budget_options(command: Callable[..., None]) -> Callable[..., None]:
+    for budget in reversed(_BUDGETS):
+        option = click.option(f"--max-{budget}", type=int, metavar="N", help="A new budget.")
+        command = option(command)
+    return command
 
 
 @click.group()
 def workflow() -> None:
-    """Inspect and steer workflows."""
+    """Inspect and steer workflow runs."""
+
+
+@workflow.command("list")
+@click.option(
+    "--status",
+    type=click.Choice([status.value for status in WorkflowStatus], case_sensitive=False),
+    help="Only runs with this status.",
+)
+@click.option("--limit", type=int, default=50, show_default=True, help="How many to show.")
+@click.option("--before", type=int, metavar="ID", help="Only those older than this one.")
+@format_option
+@pass_app
+def list_runs(
+    app: Queuety, /, status: str | None, limit: int, before: int | None, output_format: str
+) -> None:
+    """List runs, newest first."""
+    runs = app.workflows(status, limit, before=before)
+    show_rows(runs, _COLUMNS, output_format, empty="No workflow runs.")
+
+
+@workflow.command()
+@_run_id
+@format_option
+@pass_app
+def status(app: Queuety, /, run_id: int, output_format: str) -> None:
+    """Show a run's state, steps and budgets."""
+    run = app.workflow_status(run_id)
+    if output_format != "table":
+        return show_record(run, output_format)
+    fields = {name: value for name, value in vars(run).items() if name not in ("steps", "budget")}
+    show_record(fields, output_format)
+    say("")
+    steps = ({"step": step.name, **asdict(step)} for step in run.steps)
+    show_rows(steps, ("step", "kind", "status", "done", "total"), output_format)
+    say("")
+    budgets = ({"budget": name, **asdict(usage)} for name, usage in run.budget.items())
+    return show_rows(budgets, ("budget", "used", "limit"), output_format)
+
+
+@workflow.command()
+@_run_id
+@click.option("--limit", type=int, default=1000, show_default=True, help="The latest N events.")
+@format_option
+@pass_app
+def timeline(app: Queuety, /, run_id: int, limit: int, output_format: str) -> None:
+    """Show what has happened to a run, oldest first."""
+    events = app.workflow_timeline(run_id, limit)
+    show_rows(events, ("at", "type", "step", "job_id", "detail"), output_format)
+
+
+@workflow.command()
+@_run_id
+@click.argument("name")
+@click.option("--data", default="null", metavar="JSON", help="What the signal brings.")
+@pass_app
+def signal(app: Queuety, /, run_id: int, name: str, data: str) -> None:
+    """Send a signal. It is kept until a step waits for it.
+
+    \b
+      queuety workflow signal 7 approval --data '{"by": "editor"}'
+    """
+    try:
+        parsed = decode_json(data)
+    except PayloadError as error:
+        raise click.UsageError(f"--data is not JSON: {str(error).partition(': ')[2]}") from None
+    app.signal(run_id, name, parsed)
+    _say_status(app, run_id)
+
+
+@workflow.command()
+@_run_id
+@pass_app
+def pause(app: Queuety, /, run_id: int) -> None:
+    """Let the current step's jobs finish, and start no other step."""
+    app.pause_workflow(run_id)
+    _say_status(app, run_id)
+
+
+@workflow.command()
+@_run_id
+@pass_app
+def resume(app: Queuety, /, run_id: int) -> None:
+    """Let a paused run go on."""
+    app.resume_workflow(run_id)
+    _say_status(app, run_id)
+
+
+@workflow.command()
+@_run_id
+@pass_app
+def cancel(app: Queuety, /, run_id: int) -> None:
+    """Stop a run and its children, and run its compensations."""
+    if not app.cancel_workflow(run_id):
+        found = app.workflow_status(run_id).status
+        if found != WorkflowStatus.CANCELLED:
+            raise WorkflowStateError(f"run {run_id} has {found}: it is too late to cancel it")
+    _say_status(app, run_id)
+
+
+@workflow.command()
+@_run_id
+@_budget_options
+@pass_app
+def retry(app: Queuety, /, run_id: int, **budgets: int | None) -> None:
+    """Go on from the step that failed, keeping its finished branches."""
+    app.retry_workflow(run_id, **budgets)
+    _say_status(app, run_id)
+
+
+def _say_status(app: Queuety, run_id: int) -> None:
+    run = app.workflow_status(run_id)
+    if run.status == WorkflowStatus.FAILED:
+        say(f"Run {run_id} has failed: {run.error}")
+    elif run.status == WorkflowStatus.WAITING:
+        say(f"Run {run_id} is waiting for {run.waiting_for}.")
+    else:
+        say(f"Run {run_id} is {run.status}.")

@@ -15,7 +15,7 @@ from queuety.jobs.job import Job
 from queuety.jobs.names import import_name, load
 
 # Handlers named "kind:...", each kind with its `function(name, roots)` that makes them.
-_KINDS: dict[str, str] = {}
+_KINDS = {"step": "queuety.workflows.handler:StepHandler"}
 
 
 class Registry:

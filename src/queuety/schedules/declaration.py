@@ -41,7 +41,7 @@ class Declaration:
 
     @property
     def age(self) -> float:
-        """Seconds since it was declared. A tick in that time is due, even if no worker had begun."""
+        """Seconds since it was declared. A tick in that time is due, though no worker saw it."""
         return monotonic() + self._core.clock_offset - self._declared_at
 
     def draft(self) -> Draft:

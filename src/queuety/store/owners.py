@@ -14,6 +14,7 @@ from queuety.store.transaction import Transaction
 # the transaction that has just made those moves.
 _OBSERVERS = {
     "batch": "queuety.batches.counting:observe",
+    "workflow": "queuety.workflows.outcomes:observe",
 }
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from enum import IntEnum
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -34,7 +35,7 @@ _BETWEEN = _OWNED.where(
 _LOCK_FREE_JOBS = lock_rows(jobs, *ROW_COLUMNS, skip_locked=True)
 _ADD = recalls.insert().inline()
 _OWED = select(recalls.c.id).order_by(recalls.c.id).limit(LIMIT)
-_LOCK = lock_rows(recalls, *recalls.c, skip_locked=True)
+_LOCK = lock_rows(recalls, *list(recalls.c)[1:], skip_locked=True)
 _MOVE_ON = update_rows(recalls)
 _DELETE = delete_rows(recalls)
 
@@ -47,11 +48,22 @@ class Reach(IntEnum):
     BURIED = State.BURIED
 
 
-def recall(tx: Transaction, owner: str, reach: Reach, note: str) -> None:
-    """Cancel the jobs that `owner` has now."""
-    upto = tx.value(_LAST, of_owner=owner, limit=1)
-    if upto and (above := _cancel_slice(tx, owner, 0, upto, reach, note)) < upto:
-        tx.run(_ADD, owner=owner, above=above, upto=upto, reach=int(reach), note=note)
+class Recall(NamedTuple):
+    owner: str
+    above: int  # with `upto`, the ids still to be seen to
+    upto: int
+    reach: int
+    note: str
+
+
+def prepare(tx: Transaction, owner: str, reach: Reach, note: str) -> Recall:
+    """For the jobs that `owner` has now, and none that it gets later."""
+    return Recall(owner, 0, tx.value(_LAST, of_owner=owner, limit=1) or 0, int(reach), note)
+
+
+def carry_out(tx: Transaction, recall: Recall) -> None:
+    if recall.upto and (above := _cancel_slice(tx, recall)) < recall.upto:
+        tx.run(_ADD, **recall._replace(above=above)._asdict())
 
 
 def cancel_held(tx: Transaction, job_ids: Collection[int], note: str) -> None:
@@ -67,18 +79,19 @@ def do_owed(store: Store) -> bool:
 
 
 def _carry_on(tx: Transaction, recall_id: int) -> bool:
-    for _, owner, above, upto, reach, note in tx.rows(_LOCK, ids=[recall_id]):
-        reached = _cancel_slice(tx, owner, above, upto, reach, note)
-        if reached < upto:
-            tx.run(_MOVE_ON, ids=[recall_id], above=reached)
+    for row in tx.rows(_LOCK, ids=[recall_id]):
+        recall = Recall(*row)
+        if (above := _cancel_slice(tx, recall)) < recall.upto:
+            tx.run(_MOVE_ON, ids=[recall_id], above=above)
         else:
             tx.run(_DELETE, ids=[recall_id])
-        return bool(reached > above)
+        return above > recall.above
     return False
 
 
-def _cancel_slice(tx: Transaction, owner: str, above: int, upto: int, reach: int, note: str) -> int:
+def _cancel_slice(tx: Transaction, recall: Recall) -> int:
     """Gives the id up to which every job has been seen to."""
+    owner, above, upto, reach, note = recall
     states = {state for state in State if state <= reach and state not in manage.PURGEABLE}
     found = tx.rows(_BETWEEN, of_owner=owner, above=above, upto=upto, limit=SLICE)
     wanted = {job_id for job_id, state in found if state in states}

@@ -12,6 +12,7 @@ from queuety.store.store import Store
 from queuety.store.tables.orchestration import (
     batches,
     events,
+    large_states,
     outputs,
     run_keys,
     runs,
@@ -39,6 +40,7 @@ _DELETE_BATCHES = delete_rows(batches).where(batches.c.settled_at <= _CUTOFF)
 _DELETE_SCHEDULES = delete_rows(schedules).where(_IS_UNDECLARED)
 _LOCK_RUNS = lock_rows(runs, runs.c.id, runs.c.key_digest)
 _DELETE_RUNS = delete_rows(runs)
+_DELETE_STATES = delete_rows(large_states)
 _DELETE_KEYS = delete_rows(run_keys)
 _PARTS_OF_RUNS = [
     (select(table.c.id).where(among(table.c.run_id)), delete_rows(table))
@@ -79,4 +81,5 @@ def _delete_runs(tx: Transaction, run_ids: Collection[int]) -> None:
     tx.run(_DELETE_KEYS, ids=filter(None, digests.values()))
     for find, delete in _PARTS_OF_RUNS:
         tx.run(delete, ids=tx.column(find, ids=digests))
+    tx.run(_DELETE_STATES, ids=digests)
     tx.run(_DELETE_RUNS, ids=digests)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from queuety.errors import DatabaseError
 from queuety.store import census, manage, recalls, recovery, retention
+from queuety.store.transaction import Transaction
 from queuety.worker.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
 from queuety.worker.options import WorkOptions
 
@@ -21,7 +22,7 @@ Chore: TypeAlias = Callable[[], float]  # does a slice, and gives the seconds un
 
 # The chores of what is built on jobs, each made by `factory(core, burst)`. They lead to jobs, so a
 # burst or a flush does them once more before it ends.
-_TIMELY = ("queuety.schedules.firing:Firing",)
+_TIMELY = ("queuety.schedules.firing:Firing", "queuety.workflows.timers:Timers")
 
 UNSERVED_CHECK_EVERY = 10.0
 
@@ -70,9 +71,13 @@ class Chores:
     def _recover(self) -> float:
         store = self._core.store
         is_due = self._heartbeat.may_judge_others() and store.read(recovery.is_due)
-        if is_due and (count := store.write(recovery.recover)):
+        if is_due and (count := store.write(self._recover_if_still_steady)):
             logger.warning("Recovered %d jobs from a worker that fell silent", count)
         return store.settings.stale_timeout / BEATS_PER_TIMEOUT
+
+    def _recover_if_still_steady(self, tx: Transaction) -> int:
+        """While we waited for the write lock, nobody could renew a hold."""
+        return recovery.recover(tx) if self._heartbeat.may_judge_others() else 0
 
     def _purge(self) -> float:
         if job_ids := self._core.store.read(manage.purgeable, self._retention):

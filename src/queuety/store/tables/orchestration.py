@@ -44,13 +44,16 @@ runs = table(
     required("state_bytes", Integer),
     required("progress", LongText),
     required("plan", LongText),
-    required("state", LongText),
+    Column("state", LongText),
     index("workflow_runs_status", "status", "id"),
     index("workflow_runs_parent", "parent_id", "id", sparse=True),
     index("workflow_runs_due", "due_at", sparse=True),
     index("workflow_runs_settled", "settled_at", sparse=True),
     reuse_ids=False,
 )
+
+# Kept apart, because a run's row is rewritten whenever some of its jobs end.
+large_states = table("workflow_states", key("run_id", BigInteger), required("state", LongText))
 
 run_keys = table("workflow_keys", key("digest", Name), required("run_id", BigInteger))
 

@@ -1,0 +1,86 @@
+"""What hangs from a workflow run: its branches' outputs, its signals and its timeline."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from queuety.store.sql import LIMIT, among, delete_rows, param, update_rows
+from queuety.store.tables.orchestration import events, outputs, signals
+from queuety.store.transaction import Transaction
+
+
+class EventRow(NamedTuple):
+    run_id: int
+    type: str
+    step: str | None
+    detail: str | None
+    job_id: int | None
+
+
+_ADD_OUTPUTS = outputs.insert().inline()
+_OUTPUTS = select(outputs.c.entries).where(among(outputs.c.run_id)).order_by(outputs.c.id)
+_OUTPUT_IDS = select(outputs.c.id).where(among(outputs.c.run_id))
+_DELETE_OUTPUTS = delete_rows(outputs)
+
+_ADD_SIGNAL = signals.insert().inline()
+_OLDEST_SIGNAL = (
+    select(signals.c.id, signals.c.data)
+    .where(signals.c.run_id == param("run", signals.c.run_id))
+    .where(signals.c.name == param("named", signals.c.name))
+    .order_by(signals.c.id)
+    .limit(1)
+)
+_DELETE_SIGNALS = delete_rows(signals)
+_UNHEARD = select(signals.c.id, signals.c.run_id).where(signals.c.unheard == 1).limit(LIMIT)
+_MARK_HEARD = update_rows(signals).values(unheard=None)
+
+_ADD_EVENTS = events.insert().inline()
+_LATEST_EVENTS = (
+    select(*(events.c[name] for name in ("id", "at", "type", "step", "detail", "job_id")))
+    .where(events.c.run_id == param("run", events.c.run_id))
+    .order_by(events.c.id.desc())
+    .limit(LIMIT)
+)
+
+
+def add_outputs(tx: Transaction, entries: Mapping[int, str]) -> None:
+    tx.run_each(_ADD_OUTPUTS, ({"run_id": run, "entries": text} for run, text in entries.items()))
+
+
+def outputs_of(tx: Transaction, run_id: int) -> list[str]:
+    return tx.column(_OUTPUTS, ids=[run_id])
+
+
+def drop_outputs(tx: Transaction, run_ids: Collection[int]) -> None:
+    tx.run(_DELETE_OUTPUTS, ids=tx.column(_OUTPUT_IDS, ids=run_ids))
+
+
+def add_signal(tx: Transaction, run_id: int, name: str, data: str) -> None:
+    tx.run(_ADD_SIGNAL, run_id=run_id, name=name, data=data, unheard=1 if tx.foreign else None)
+
+
+def take_signal(tx: Transaction, run_id: int, name: str) -> str | None:
+    for signal_id, data in tx.rows(_OLDEST_SIGNAL, run=run_id, named=name):
+        tx.run(_DELETE_SIGNALS, ids=[signal_id])
+        return str(data)
+    return None
+
+
+def unheard_signals(tx: Transaction, limit: int) -> dict[int, int]:
+    """Each signal's id, with that of its run."""
+    return dict(tx.rows(_UNHEARD, limit=limit))
+
+
+def mark_heard(tx: Transaction, signal_ids: Collection[int]) -> None:
+    tx.run(_MARK_HEARD, ids=signal_ids)
+
+
+def add_events(tx: Transaction, rows: Iterable[EventRow]) -> None:
+    tx.run_each(_ADD_EVENTS, ({**row._asdict(), "at": tx.now} for row in rows))
+
+
+def latest_events(tx: Transaction, run_id: int, limit: int) -> list[Any]:
+    return tx.rows(_LATEST_EVENTS, run=run_id, limit=limit)[::-1]

@@ -1,0 +1,168 @@
+"""The runs that one transaction is working on. Their changes are gathered, and written together."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import msgspec
+
+from queuety.errors import WorkflowNotFound
+from queuety.jobs.drafts import Draft
+from queuety.store import recalls, run_parts, runs
+from queuety.store.enqueue import enqueue
+from queuety.store.recalls import Reach
+from queuety.store.run_parts import EventRow
+from queuety.store.runs import RunRow
+from queuety.store.transaction import Transaction
+from queuety.workflows.plan import Plan
+from queuety.workflows.records import WorkflowStatus
+from queuety.workflows.run import SMALL_STATE, Progress, Run, RunFailure
+
+JOBS_AT_ONCE = 2000
+
+
+class Desk:
+    def __init__(self, tx: Transaction) -> None:
+        self.tx = tx
+        self.to_advance: dict[int, Run] = {}
+        self.new_jobs: list[Draft] = []
+        self.stray_jobs: list[int] = []
+        self._loaded: dict[int, Run] = {}
+        self._changed: dict[int, Run] = {}
+        self._large_states: dict[int, str] = {}
+        self._changed_states: set[int] = set()
+        self._spent_outputs: set[int] = set()
+        self._events: list[EventRow] = []
+        self._recalls: list[tuple[str, Reach, str]] = []
+
+    def open(self, run_ids: Collection[int]) -> list[Run]:
+        """Lock runs. A family's root comes first, so parents and children never deadlock."""
+        self.relatives({*run_ids, *runs.roots_of(self.tx, run_ids)})
+        return self.relatives([run_id for run_id in run_ids if run_id in self._loaded])
+
+    def open_one(self, run_id: int) -> Run:
+        for run in self.open([run_id]):
+            return run
+        raise WorkflowNotFound(f"there is no workflow run {run_id}")
+
+    def relatives(self, run_ids: Collection[int]) -> list[Run]:
+        """Runs whose root is locked already. One that has been purged is left out."""
+        for row in runs.lock(self.tx, [one for one in run_ids if one not in self._loaded]):
+            self._loaded[row.id] = Run(row)
+        return [self._loaded[run_id] for run_id in run_ids if run_id in self._loaded]
+
+    def start(self, plan: Plan, state: str, key_digest: str | None) -> Run:
+        row = self._new_row(plan, plan.encode(), None)
+        runs.add(self.tx, row, key_digest)
+        return self._adopt(row, state)
+
+    def start_children(self, parent: Run, plan: Plan, states: Sequence[str]) -> list[Run]:
+        text = plan.encode()
+        rows = [self._new_row(plan, text, parent) for _ in states]
+        runs.add_children(self.tx, parent.id, rows)
+        return [self._adopt(row, state) for row, state in zip(rows, states, strict=True)]
+
+    def touch(self, run: Run) -> None:
+        """The run has changed, and may be able to go on."""
+        self.to_advance[run.id] = self._changed[run.id] = run
+
+    def note(
+        self,
+        run: Run,
+        event: str,
+        detail: str | None = None,
+        *,
+        step: str | None = None,
+        job_id: int | None = None,
+    ) -> None:
+        self._events.append(EventRow(run.id, event, step, detail, job_id))
+
+    def recall(self, run: Run, reach: Reach, note: str) -> None:
+        """Cancel the jobs that the run had before this transaction."""
+        self._recalls.append((run.owner, reach, note))
+
+    def state_text(self, run: Run) -> str:
+        if run.row.state is None and run.id not in self._large_states:
+            self._large_states[run.id] = runs.large_state(self.tx, run.id)
+        return run.row.state or self._large_states[run.id]
+
+    def state(self, run: Run) -> dict[str, Any]:
+        state: dict[str, Any] = msgspec.json.decode(self.state_text(run))
+        return state
+
+    def merge(self, run: Run, changes: dict[str, Any]) -> None:
+        if changes:
+            encoded = msgspec.json.encode(self.state(run) | changes)
+            self.check_size(run, len(encoded))
+            self._set_state(run, encoded.decode(), len(encoded))
+
+    def check_size(self, run: Run, size: int) -> None:
+        run.check("state_bytes", size)
+        if size > (most := self.tx.store.settings.max_payload_bytes):
+            raise RunFailure(f"max_payload_bytes is {most}, and the run's state needs {size}")
+
+    def outputs(self, run: Run) -> dict[int, str]:
+        """What the round's branches have returned, in their order."""
+        found = dict(run.outputs)
+        if run.round.has_stored_outputs:
+            for entries in run_parts.outputs_of(self.tx, run.id):
+                found |= msgspec.json.decode(entries, type=dict[int, str])
+        return dict(sorted(found.items()))
+
+    def drop_outputs(self, run: Run) -> None:
+        if run.round.has_stored_outputs:
+            self._spent_outputs.add(run.id)
+        run.outputs, run.round.has_stored_outputs, run.round.output_bytes = {}, False, 0
+
+    def save(self) -> None:
+        tx, changed = self.tx, self._changed.values()
+        self._save_outputs()
+        large = {one: self._large_states[one] for one in self._changed_states}
+        runs.save(tx, [run.to_row(tx.now) for run in changed], large)
+        run_parts.add_events(tx, self._events)
+        owed = [recalls.prepare(tx, *recall) for recall in self._recalls]
+        for start in range(0, len(self.new_jobs), JOBS_AT_ONCE):
+            enqueue(tx, self.new_jobs[start : start + JOBS_AT_ONCE])
+        # Last, because a cancellation comes back to its run, which must be up to date by then.
+        recalls.cancel_held(tx, self.stray_jobs, "its workflow no longer waits for it")
+        for recall in owed:
+            recalls.carry_out(tx, recall)
+
+    def _save_outputs(self) -> None:
+        run_parts.drop_outputs(self.tx, self._spent_outputs)
+        entries = {}
+        for run in self._changed.values():
+            if run.outputs:
+                entries[run.id] = msgspec.json.encode(run.outputs).decode()
+                run.round.has_stored_outputs = True
+        run_parts.add_outputs(self.tx, entries)
+
+    def _set_state(self, run: Run, text: str, size: int) -> None:
+        run.row.state_bytes = size
+        run.row.state = text if size <= SMALL_STATE else None
+        if size > SMALL_STATE:
+            self._large_states[run.id] = text
+            self._changed_states.add(run.id)
+
+    def _new_row(self, plan: Plan, plan_text: str, parent: Run | None) -> RunRow:
+        progress = Progress(deadline=plan.within and self.tx.now + plan.within)
+        return RunRow(
+            id=0,
+            name=plan.name,
+            status=WorkflowStatus.RUNNING.value,
+            parent_id=parent.id if parent else None,
+            root_id=(parent.row.root_id or parent.id) if parent else None,
+            created_at=self.tx.now,
+            state_bytes=0,
+            progress=msgspec.json.encode(progress).decode(),
+            plan=plan_text,
+            state=None,
+        )
+
+    def _adopt(self, row: RunRow, state: str) -> Run:
+        run = self._loaded[row.id] = Run(row)
+        self._set_state(run, state, len(state.encode()))
+        self.note(run, "started")
+        self.touch(run)
+        return run

@@ -1,0 +1,106 @@
+"""Taking runs as far as they can go without a job's help."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from queuety.store.recalls import Reach
+from queuety.store.transaction import Transaction
+from queuety.workflows import compensation, status
+from queuety.workflows.desk import Desk
+from queuety.workflows.kinds import BEHAVIOURS
+from queuety.workflows.kinds.base import Done
+from queuety.workflows.run import Phase, Round, Run, RunFailure
+
+MOST_STEPS_WITHOUT_A_PAUSE = 1000
+
+
+@contextmanager
+def working_on_runs(tx: Transaction) -> Iterator[Desk]:
+    """When the block ends, the runs that it touched are advanced and saved."""
+    desk = Desk(tx)
+    yield desk
+    while desk.to_advance:
+        touched, desk.to_advance = desk.to_advance, {}
+        for run in touched.values():
+            advance(desk, run)
+    desk.save()
+
+
+def advance(desk: Desk, run: Run) -> None:
+    if run.is_active and run.progress.deadline and run.progress.deadline <= desk.tx.now:
+        reason = f"its deadline has passed: must_complete_within is {run.plan.within:g} s"
+        status.fail(desk, run, reason, Reach.RUNNING)
+    try:
+        while _take_one_move(desk, run):
+            pass
+    except RunFailure as failure:
+        status.fail(desk, run, str(failure))
+    if run.has_ended:
+        compensation.carry_on(desk, run)
+
+
+def _take_one_move(desk: Desk, run: Run) -> bool:
+    """Gives whether there may be another."""
+    phase = run.progress.phase
+    if phase is Phase.WORKING:
+        _check_that_enough_can_succeed(run)
+    if not run.is_active:
+        return False
+    if run.step_name is None:
+        status.complete(desk, run)
+        return False
+    behaviour = BEHAVIOURS[run.step.kind](desk, run)
+    if phase is Phase.WORKING:
+        if (done := behaviour.look()) is None:
+            return False
+        _finish_step(desk, run, done)
+        return True
+    if phase is Phase.ENTERING:
+        _check_before_step(run)
+        behaviour.start()
+        run.charge(transitions=1)
+    elif run.round.pending:
+        return False
+    else:
+        behaviour.resume()
+    run.progress.phase = Phase.WORKING
+    detail = f"waits for {run.round.total}" if run.round.total > 1 else None
+    desk.note(run, "step_started", detail, step=run.step_name)
+    return True
+
+
+def _check_that_enough_can_succeed(run: Run) -> None:
+    if run.round.done + run.round.pending < run.needed:
+        cause = run.round.cause or "too few were given"
+        if quorum := run.step.quorum:
+            cause = f"fewer than {quorum} of {run.round.total} can succeed; {cause}"
+        raise RunFailure(cause)
+
+
+def _check_before_step(run: Run) -> None:
+    run.check("transitions", run.used("transitions") + 1)
+    run.check("state_bytes", run.used("state_bytes"))
+    run.steps_in_this_transaction += 1
+    if run.steps_in_this_transaction > max(MOST_STEPS_WITHOUT_A_PAUSE, len(run.plan.steps)):
+        raise RunFailure("it goes round a loop in which no step runs a job or waits")
+
+
+def _finish_step(desk: Desk, run: Run, done: Done) -> None:
+    progress = run.progress
+    following: int | None = progress.position + 1
+    if done.next_step is not None:
+        following = run.plan.position_of(done.next_step)
+    if following is None:
+        raise RunFailure(f"_next_step is {reprlib.repr(done.next_step)}, which names no step")
+    desk.merge(run, done.changes)
+    desk.drop_outputs(run)
+    jump = None if done.next_step is None else f"goes to {done.next_step}"
+    job_id = run.round.job_id if run.round.total == 1 else None
+    desk.note(run, "step_completed", jump, step=run.step_name, job_id=job_id)
+    progress.completed.add(progress.position)
+    if run.step.undo:
+        progress.to_undo.append(progress.position)
+    progress.position, progress.phase, progress.round = following, Phase.ENTERING, Round()

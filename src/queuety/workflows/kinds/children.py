@@ -1,0 +1,108 @@
+"""The steps that start other runs, and wait for them."""
+
+from __future__ import annotations
+
+import reprlib
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from queuety.store import runs
+from queuety.workflows import status
+from queuety.workflows.desk import Desk
+from queuety.workflows.kinds.base import Behaviour, Done, new_token
+from queuety.workflows.records import WorkflowStatus
+from queuety.workflows.run import Run, RunFailure
+
+
+def _start_children(desk: Desk, parent: Run, states: Sequence[str]) -> list[Run]:
+    assert parent.step.child
+    parent.charge(cost_units=len(states), started_workflows=len(states))
+    return desk.start_children(parent, parent.step.child, states)
+
+
+class StartWorkflows(Behaviour):
+    def look(self) -> Done:
+        if self.run.round.child is None:  # else a retry has come, and they are running already
+            items = self.list_in_state()
+            states = (item if isinstance(item, dict) else {"item": item} for item in items)
+            texts = [msgspec.json.encode(state).decode() for state in states]
+            children = _start_children(self.desk, self.run, texts)
+            self.run.round.child = children[0].id if children else 0
+            self.run.round.total = self.run.round.done = len(children)
+        started = runs.newest_children(self.desk.tx, self.run.id, self.run.round.total)
+        return Done(self.under_result_key(started))
+
+
+class _Awaiting(Behaviour):
+    def resume(self) -> None:
+        children = self._children()
+        for child in children:
+            if child.can_be_retried:
+                status.retry(self.desk, child)
+        self._await(children)
+
+    def look(self) -> Done | None:
+        if self.run.round.done < self.run.needed:
+            return None
+        self.run.round.token = 0
+        children = self._children()
+        winners = [child for child in children if child.status is WorkflowStatus.COMPLETED]
+        losers = [child for child in children if not child.has_ended]
+        status.cancel_all(self.desk, losers, "enough other children had completed")
+        return Done(self._changes([self.desk.state(one) for one in winners[: self.run.needed]]))
+
+    def _await(self, children: Sequence[Run]) -> None:
+        round = self.run.round
+        round.token, round.total, round.pending, round.done = new_token(), len(children), 0, 0
+        for child in children:
+            child.progress.awaited_by = round.token
+            self.desk.touch(child)
+            if child.status is WorkflowStatus.COMPLETED:
+                round.done += 1
+            elif child.has_ended:
+                round.cause = status.describe_ending(child)
+            else:
+                round.pending += 1
+
+    @abstractmethod
+    def _children(self) -> list[Run]: ...
+
+    @abstractmethod
+    def _changes(self, states: list[dict[str, Any]]) -> dict[str, Any]: ...
+
+
+class RunWorkflow(_Awaiting):
+    def start(self) -> None:
+        [child] = _start_children(self.desk, self.run, [self.desk.state_text(self.run)])
+        self.run.round.child = child.id
+        self._await([child])
+
+    def _children(self) -> list[Run]:
+        return self.desk.relatives([self.run.round.child or 0])
+
+    def _changes(self, states: list[dict[str, Any]]) -> dict[str, Any]:
+        return self.under_result_key(states[0]) or states[0]
+
+
+class WaitForWorkflows(_Awaiting):
+    def start(self) -> None:
+        super().start()
+        self._await(self._children())
+
+    def _children(self) -> list[Run]:
+        listed = self.list_in_state()
+        ids = [one for one in listed if type(one) is int and 0 < one < 2**63]
+        own = runs.children_among(self.desk.tx, self.run.id, ids)
+        for one in listed:
+            if type(one) is not int or one not in own:
+                raise RunFailure(
+                    f"{self.step.key!r} holds {reprlib.repr(one)}, "
+                    "which is not the id of a run that this one started"
+                )
+        return self.desk.relatives(dict.fromkeys(ids))
+
+    def _changes(self, states: list[dict[str, Any]]) -> dict[str, Any]:
+        return self.under_result_key(states)

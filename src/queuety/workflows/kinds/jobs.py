@@ -1,0 +1,112 @@
+"""The steps that run as jobs: `then`, `parallel` and `for_each`."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from queuety.jobs.drafts import Draft
+from queuety.store.recalls import Reach
+from queuety.workflows.kinds.base import Behaviour, Done, new_token
+from queuety.workflows.plan import Work
+from queuety.workflows.run import Run
+
+NEXT_STEP = "_next_step"
+
+_encode = msgspec.json.Encoder().encode
+
+
+def job_for(run: Run, work: Work, branch: int | str, **payload: object) -> Draft:
+    text = _encode({"workflow": run.id, **payload}).decode()
+    return replace(work.job, payload=text, owner=run.owner, tag=f"{run.round.token}:{branch}")
+
+
+def state_if_small(run: Run) -> dict[str, object]:
+    """A small state goes in the payload, which saves the executor a query."""
+    return {} if run.row.state is None else {"state": msgspec.Raw(run.row.state)}
+
+
+class JobStep(Behaviour):
+    def resume(self) -> None:
+        self.run.charge(cost_units=0)
+        if self.run.round.is_spoiled:
+            self.desk.drop_outputs(self.run)
+        self.desk.recall(self.run, Reach.BURIED, "its workflow was retried")
+        self._launch(self.desk.outputs(self.run))
+
+    def look(self) -> Done | None:
+        run = self.run
+        if run.round.done < run.needed:
+            if run.round.total > 1:  # a fan-out must not go on spending what is not there
+                run.charge(cost_units=0)
+            return None
+        if run.round.pending:
+            self.desk.recall(run, Reach.RUNNING, "enough other items had succeeded")
+        run.round.is_spoiled = True  # until the state has taken them in
+        return self.gather()
+
+    def gather(self) -> Done:
+        """The outputs so far, as changes to the state."""
+        texts = self.desk.outputs(self.run).values()
+        return self._combine(msgspec.json.decode(f"[{','.join(texts)}]"))
+
+    def _launch(self, finished: Collection[int] = ()) -> None:
+        round = self.run.round
+        round.token, round.done, round.is_spoiled = new_token(), len(finished), False
+        round.cause = round.job_id = None
+        if round.done < self.run.needed:
+            self.desk.new_jobs += self._jobs(finished)
+            round.pending = round.total - round.done
+
+    @abstractmethod
+    def _jobs(self, finished: Collection[int]) -> Iterator[Draft]: ...
+
+    @abstractmethod
+    def _combine(self, outputs: list[Any]) -> Done: ...
+
+
+class Branches(JobStep):
+    def start(self) -> None:
+        self.run.charge(cost_units=sum(work.cost for work in self.step.work))
+        self.run.round.total = len(self.step.work)
+        self._launch()
+
+    def _jobs(self, finished: Collection[int]) -> Iterator[Draft]:
+        run = self.run
+        for branch, work in enumerate(self.step.work):
+            if branch not in finished:
+                yield job_for(run, work, branch, round=run.round.token, **state_if_small(run))
+
+    def _combine(self, outputs: list[Any]) -> Done:
+        changes = {key: value for output in outputs if output for key, value in output.items()}
+        return Done(changes, changes.pop(NEXT_STEP, None))
+
+
+class ForEach(JobStep):
+    def start(self) -> None:
+        run, count = self.run, len(self.list_in_state())
+        run.check("for_each_items", count)
+        run.charge(cost_units=count * self.step.work[0].cost)
+        run.progress.used["for_each_items"] = max(run.used("for_each_items"), count)
+        run.round.total = count
+        self._launch()
+
+    def look(self) -> Done | None:
+        round = self.run.round
+        round.is_spoiled = True
+        self.desk.check_size(self.run, round.output_bytes)  # the join reads them all into memory
+        round.is_spoiled = False
+        return super().look()
+
+    def _jobs(self, finished: Collection[int]) -> Iterator[Draft]:
+        run, [work] = self.run, self.step.work
+        for branch, item in enumerate(self.list_in_state()):
+            if branch not in finished:
+                yield job_for(run, work, branch, round=run.round.token, item=item)
+
+    def _combine(self, outputs: list[Any]) -> Done:
+        return Done(self.under_result_key(outputs))
