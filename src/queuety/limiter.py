@@ -89,4 +89,7 @@ def _turn_at(line: Hashable) -> Iterator[Future[None] | None]:
     try:
         yield ahead
     finally:
-        mine.set_result(None)
+        if ahead:  # it may be there still, if this caller has given up
+            ahead.add_done_callback(lambda _: mine.set_result(None))
+        else:
+            mine.set_result(None)

@@ -8,7 +8,7 @@ from queuety.worker.member import Member
 from queuety.worker.memory import Memory
 from queuety.worker.options import WorkOptions
 
-GROW_AFTER = 0.25  # seconds with a backlog, for each new executor
+GROW_AFTER = 0.25  # seconds with a backlog before the pool doubles
 SHRINK_AFTER = 5.0  # seconds that an executor has been idle
 
 
@@ -33,10 +33,12 @@ class Scaling:
             self._shrink(members, now)
 
     def _grow(self, members: Sequence[Member], backlog_age: float, now: float) -> None:
-        if self.can_grow and backlog_age > GROW_AFTER and all(m.is_ready for m in members):
-            largest = max((member.host.megabytes() for member in members), default=0)
-            if self._memory.spare_megabytes(now) > largest:
-                self.size += 1
+        if not all(member.is_ready for member in members):
+            self._backlog_since = now  # those that are starting may be enough
+        elif self.can_grow and backlog_age > GROW_AFTER:
+            largest = max([1, *(member.host.megabytes() for member in members)])
+            affordable = max(int(self._memory.spare_megabytes(now) / largest), 0)
+            self.size += min(self.size, affordable, self._options.max_workers - self.size)
             self._backlog_since = now
 
     def _shrink(self, members: Sequence[Member], now: float) -> None:
