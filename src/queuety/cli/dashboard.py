@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ipaddress
+import signal
 import socket
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -60,7 +62,9 @@ def dashboard(
         read_only=read_only,
         allowed_hosts=[host, *allowed_hosts],
     )
-    with _listen(host, port, is_protected=bool(password)) as listener:
+    with _listen(host, port, is_protected=bool(password)) as listener, suppress(KeyboardInterrupt):
+        # Uvicorn raises the signal again once it has shut down. Either one is a clean exit.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         shown = f"[{host}]" if ":" in host else host
         say(f"The dashboard is at http://{shown}:{listener.getsockname()[1]}/")
         config = uvicorn.Config(site, log_level="warning", server_header=False)
