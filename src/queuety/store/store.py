@@ -83,13 +83,6 @@ class Store:
 
         return not self._patiently(lambda: self._read(is_visible))
 
-    def prepare_to_join(self) -> None:
-        if not self.dialect.is_local:
-            self._check_schema()
-
-    def is_open_transaction(self, connection: object) -> bool:
-        return connections.is_open_transaction(connection)
-
     def migrate(self) -> int:
         """Bring the schema up to date, and give the version it had."""
         found = self._patiently(lambda: self._write(migrations.upgrade))

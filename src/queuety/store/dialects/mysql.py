@@ -117,8 +117,8 @@ class MySQL(ServerDialect):
         """The server hangs up on a larger one, which would pass for an outage that never ends."""
         size = len(sql) if sql.isascii() or not isinstance(sql, str) else len(sql.encode())
         if size + _PACKET_OVERHEAD > most_bytes:
-            raise DatabaseError(
-                f"{self.settings.database_url}: a statement of {size:,} bytes is more than "
+            raise self._driver.DataError(
+                f"a statement of {size:,} bytes is more than "
                 f"the server's max_allowed_packet, {most_bytes:,}"
             )
         return query(sql)
