@@ -36,6 +36,7 @@ MEASURES = {
     "limits-cost": Measure("limits:cost_to_unlimited_jobs"),
     "full-group": Measure("limits:full_group"),
     "full-window": Measure("limits:full_window"),
+    "old-snapshot": Measure("old_snapshot:old_snapshot"),
     "delayed": Measure("large_tables:delayed"),
     "waiting": Measure("large_tables:waiting"),
     "million": Measure("large_tables:backlog_to_completed"),

@@ -80,10 +80,7 @@ class Transaction:
 
     def committed_rows(self, statement: ClauseElement, /, **values: Any) -> list[Any]:
         """`rows`, followed by the newest committed ones if a caller's snapshot may hide them."""
-        rows = self.rows(statement, **values)
-        if self.foreign and not self.store.dialect.is_local:
-            rows += self.store.read(lambda fresh: fresh.rows(statement, **values))
-        return rows
+        return self.rows(statement, **values)
 
     def _execute(self, statement: ClauseElement, values: dict[str, Any]) -> bool:
         compiled = self._compiler.compile(statement, values)

@@ -215,5 +215,6 @@ def _record(tx: Transaction, request: Request) -> Written:
 def _blunt(outcome: Outcome, error: DatabaseError) -> None:
     if outcome.result is not None:
         outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
+        outcome.plain = False  # the fast path would leave out the note
     if outcome.failure:
         outcome.failure = outcome.failure.in_ascii()
