@@ -140,6 +140,8 @@ class Attempt:
         return set()
 
     def note_call(self) -> None:
+        if self.stop:  # a middleware has swallowed the stop, and is trying again
+            raise self.stop_error()
         self.was_called = True
         granted = self.assignment.granted
         if self._holds_window or (granted and any(demand.window for demand in granted)):
