@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from queuety import QueuetyError
-from queuety.dashboard.views import jobs, orchestration, problems, queues
+from queuety.dashboard.views import jobs, orchestration, problems, queues, workflows
 from queuety.dashboard.visit import Visit
 
 View = Callable[[Visit], Response]
@@ -29,6 +29,8 @@ _PAGES: dict[str, View] = {
     "/schedules": orchestration.schedules,
     "/batches": orchestration.batches,
     "/batches/{id}": orchestration.batch,
+    "/workflows": workflows.listing,
+    "/workflows/{id}": workflows.detail,
 }
 _ACTIONS: dict[str, View] = {
     "/queues/pause": queues.pause,
@@ -41,6 +43,11 @@ _ACTIONS: dict[str, View] = {
     "/buried/delete": jobs.delete_group,
     "/schedules/run": orchestration.run_schedule,
     "/batches/{id}/cancel": orchestration.cancel_batch,
+    "/workflows/{id}/signal": workflows.signal,
+    "/workflows/{id}/pause": workflows.pause,
+    "/workflows/{id}/resume": workflows.resume,
+    "/workflows/{id}/retry": workflows.retry,
+    "/workflows/{id}/cancel": workflows.cancel,
 }
 
 

@@ -1,4 +1,4 @@
-"""Schedules, tracked batches and workflow runs."""
+"""Schedules and tracked batches."""
 
 from __future__ import annotations
 
