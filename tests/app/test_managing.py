@@ -189,6 +189,14 @@ def test_a_paused_queue_takes_jobs_but_runs_none(app, diary):
     assert diary.events() == ["other", "held"]
 
 
+def test_a_batch_is_not_taken_for_the_job_of_the_same_number(app):
+    batch = app.create_batch([Echo()]).dispatch()
+    for use in (app.cancel, app.delete, lambda parent: app.dispatch(Echo(), after=parent)):
+        with pytest.raises(OptionError, match="BatchHandle is not a job"):
+            use(batch)
+    assert app.stats()["pending"] == 1
+
+
 def test_an_unknown_id(app):
     for action in (app.job, app.retry, app.cancel, app.bury, app.delete, app.run_now):
         with pytest.raises(JobNotFound, match="no job 404"):

@@ -145,3 +145,11 @@ def test_a_faulty_class_is_refused_at_dispatch(app, body, cause):
 def test_a_bad_name_is_refused_when_the_class_is_defined(keywords):
     with pytest.raises(OptionError, match=r"name|alias"):
         type("Faulty", (Job,), {}, **keywords)
+
+
+def test_a_name_that_another_class_has_gets_a_warning():
+    class First(Job, name="classes.copied"): ...
+
+    with pytest.warns(RuntimeWarning, match=r"First and .*Second are both named"):
+
+        class Second(Job, name="classes.copied"): ...

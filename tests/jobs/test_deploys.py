@@ -102,7 +102,9 @@ DAMAGE = [
     ("payload", "'[1]'", "JSON object"),
     ("payload", "'{}'", "Charge.order"),
     ("payload", """'{"order": "seven"}'""", "Charge.order"),
+    ("payload", f"'{'[' * 100_000}'", "100 levels"),
     ("policy", "'{'", "corrupt"),
+    ("policy", """'{"backoff": {"delays": []}}'""", "corrupt"),
     ("policy", """'{"timeout": "soon"}'""", "corrupt"),
 ]
 # SQLite lets any column hold anything.

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any, Unpack
 
-from queuety import checks
 from queuety.core import Core
 from queuety.dispatch import inline
 from queuety.dispatch.chain import Chain
@@ -16,7 +15,7 @@ from queuety.dispatch.items import Item, draft_items, several
 from queuety.dispatch.pending import PendingJob
 from queuety.dispatch.spool import spooled
 from queuety.jobs.job import Job
-from queuety.jobs.options import DispatchOptions, JobRef, check_options
+from queuety.jobs.options import DispatchOptions, JobRef, check_options, id_of_job
 from queuety.threads import in_thread
 
 Payload = dict[str, Any] | None
@@ -75,4 +74,4 @@ class Dispatching:
         return Chain(self._core, links)
 
     def get_handle(self, job_id: JobRef) -> JobHandle:
-        return JobHandle(self._core, checks.job_id(job_id))
+        return JobHandle(self._core, id_of_job(job_id))

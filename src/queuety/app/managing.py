@@ -8,7 +8,7 @@ from datetime import timedelta
 from queuety import checks, store
 from queuety.core import Core
 from queuety.jobs.backoff import Duration
-from queuety.jobs.options import JobRef
+from queuety.jobs.options import JobRef, id_of_job
 from queuety.limiter import Limiter
 
 OnProgress = Callable[[int], object] | None
@@ -19,7 +19,7 @@ class Managing:
 
     def retry(self, job_id: JobRef) -> None:
         """Take a buried or cancelled job back to pending."""
-        self._core.store.write(store.manage.retry, checks.job_id(job_id))
+        self._core.store.write(store.manage.retry, id_of_job(job_id))
 
     def retry_buried(
         self,
@@ -50,17 +50,17 @@ class Managing:
 
     def cancel(self, job_id: JobRef) -> bool:
         """Cancel a job, stopping it if it runs. False if it had completed or been cancelled."""
-        return self._core.store.write(store.manage.cancel, checks.job_id(job_id))
+        return self._core.store.write(store.manage.cancel, id_of_job(job_id))
 
     def bury(self, job_id: JobRef) -> None:
-        self._core.store.write(store.manage.bury, checks.job_id(job_id))
+        self._core.store.write(store.manage.bury, id_of_job(job_id))
 
     def delete(self, job_id: JobRef) -> None:
-        self._core.store.write(store.manage.delete, checks.job_id(job_id))
+        self._core.store.write(store.manage.delete, id_of_job(job_id))
 
     def run_now(self, job_id: JobRef) -> None:
         """End a job's delay or backoff."""
-        self._core.store.write(store.manage.run_now, checks.job_id(job_id))
+        self._core.store.write(store.manage.run_now, id_of_job(job_id))
 
     def purge(
         self, days: float | timedelta | None = None, *, on_progress: OnProgress = None

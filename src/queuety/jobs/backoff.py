@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import msgspec
 
@@ -17,7 +17,7 @@ _STRATEGIES = ("exponential", "linear", "fixed")
 class Backoff(msgspec.Struct, frozen=True):
     """Any backoff form, with jitter: `Backoff("exponential", jitter=0.2)` adds up to 20%."""
 
-    delays: str | float | Sequence[float]
+    delays: str | float | Annotated[Sequence[float], msgspec.Meta(min_length=1)]
     jitter: float = 0
 
     @classmethod

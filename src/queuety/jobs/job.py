@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from types import MethodType
 from typing import TYPE_CHECKING, Any, ParamSpec
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 from queuety import checks
 from queuety.context import current_app
 from queuety.errors import OptionError
+from queuety.jobs.names import module_name
 
 if TYPE_CHECKING:
     from queuety.dispatch.chain import HeadlessChain
@@ -18,6 +20,17 @@ if TYPE_CHECKING:
     from queuety.jobs.options import Priority, RateLimitForm
 
 P = ParamSpec("P")
+
+_name_holders: dict[str, str] = {}
+
+
+def _warn_if_taken(name: str, cls: type) -> None:
+    """No error, since in a notebook the earlier class may be one that was just renamed."""
+    holder = f"{module_name(cls.__module__)}.{cls.__name__}"
+    earlier, _name_holders[name] = _name_holders.get(name, holder), holder
+    if earlier != holder:
+        message = f"{earlier} and {holder} are both named {name!r}, so their jobs will be mixed up"
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 class _ClassOrInstanceMethod(classmethod):  # type: ignore[type-arg]
@@ -51,6 +64,7 @@ class Job:
         # Kept in the class's own dict, which dataclass(slots=True) copies to its replacement.
         if name is not None:
             cls._queuety_name = checks.name(f"the name of {cls.__name__}", name)  # type: ignore[attr-defined]
+            _warn_if_taken(name, cls)
         if aliases:
             cls._queuety_aliases = [checks.name("an alias", alias) for alias in aliases]  # type: ignore[attr-defined]
 

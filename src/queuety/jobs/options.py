@@ -64,6 +64,13 @@ def check_options(options: Mapping[str, object], *, declared_by: str = "") -> Ch
     return checked
 
 
+def id_of_job(job: object) -> int:
+    # Their ids are numbered apart, so this would name some unrelated job.
+    if type(job).__module__.startswith(("queuety.batches.", "queuety.workflows.")):
+        raise OptionError(f"a {type(job).__name__} is not a job")
+    return checks.job_id(job)
+
+
 def _priority(what: str, value: object) -> int:
     if isinstance(value, str) and value.upper() in Priority.__members__:
         return Priority[value.upper()].value
@@ -104,7 +111,7 @@ def _after(what: str, value: object) -> tuple[int, ...]:
     several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
     parents = value if several and isinstance(value, Iterable) else [value]
     try:
-        return tuple(sorted({checks.job_id(parent) for parent in parents}))
+        return tuple(sorted({id_of_job(parent) for parent in parents}))
     except OptionError as error:
         raise OptionError(f"{what}: {error}") from None
 
