@@ -72,7 +72,7 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^):#\s]*)(?:#([^)]*))?\)", prose(page)):
         target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(f"{path}#{anchor}")
+            broken.append(f"{path}#{anchor}".rstrip("#"))
     assert broken == []
 
 

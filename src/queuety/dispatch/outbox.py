@@ -35,7 +35,7 @@ class Outbox:
             job_id = opened.write_statement(write, draft)
         else:
             job_id = opened.write_statement_on(connection, write, draft)
-        self._announce([job_id], [draft], set())
+        self.announce([job_id], [draft], set())
         return JobHandle(self._core, job_id, connection=connection)
 
     def send_chain(self, links: Sequence[Draft], connection: object) -> JobHandle:
@@ -53,7 +53,7 @@ class Outbox:
         except JobNotFound as missing:
             position = next(at for at, draft in enumerate(spool) if missing.job_id in draft.after)
             raise JobNotFound(missing.job_id, f"item {position}: ") from None
-        self._announce(written.ids, spool, written.duplicates)
+        self.announce(written.ids, spool, written.duplicates)
         return written.ids
 
     def send_owned(
@@ -62,10 +62,11 @@ class Outbox:
         drafts: Iterable[Draft],
         connection: object,
         write: Callable[[Transaction], int],
+        **about: Any,
     ) -> int:
         """For a tracked batch or a workflow: `write` stores it with its jobs, and gives its id.
 
-        `kind` and `drafts` describe it to whatever stands in for the outbox.
+        `kind`, `drafts` and `about` describe it to whatever stands in for the outbox.
         """
         return self._core.store.write_on(self._transaction(connection), write)
 
@@ -87,7 +88,7 @@ class Outbox:
             lambda tx: store.enqueue.enqueue_chain(tx, links),
             has_parents=any(link.after for link in links),
         )
-        self._announce(written.ids, links, written.duplicates)
+        self.announce(written.ids, links, written.duplicates)
         duplicate = bool(written.duplicates)
         return JobHandle(self._core, written.ids[0], duplicate=duplicate, connection=connection)
 
@@ -100,7 +101,7 @@ class Outbox:
                 self._core.store.write(store.linking.link_edges)
         return written
 
-    def _announce(self, ids: Sequence[int], drafts: Iterable[Draft], duplicates: set[int]) -> None:
+    def announce(self, ids: Sequence[int], drafts: Iterable[Draft], duplicates: set[int]) -> None:
         listeners = self._core.listeners
         if "dispatched" in listeners.by_event:
             for position, (job_id, draft) in enumerate(zip(ids, drafts, strict=False)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -24,6 +24,7 @@ class Spool:
         self._sizes: list[int] = []
         self.count = 0
         self.has_parents = False
+        self.amend: Callable[[Draft], None] | None = None  # applied to each draft as it is read
         for chunk in _chunks(drafts):
             self._sizes.append(file.write(msgspec.msgpack.encode(chunk)))
             self.count += len(chunk)
@@ -32,7 +33,11 @@ class Spool:
     def chunks(self) -> Iterator[list[Draft]]:
         self._file.seek(0)
         for size in self._sizes:
-            yield msgspec.msgpack.decode(self._file.read(size), type=list[Draft])
+            chunk = msgspec.msgpack.decode(self._file.read(size), type=list[Draft])
+            if self.amend:
+                for draft in chunk:
+                    self.amend(draft)
+            yield chunk
 
     def __iter__(self) -> Iterator[Draft]:
         return (draft for chunk in self.chunks() for draft in chunk)
