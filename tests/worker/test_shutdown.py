@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 
 import pytest
 
@@ -63,6 +64,21 @@ def test_a_second_signal_hurries_it(app, start_worker, diary):
     assert worker.wait() == 0
     assert (job.status(), app.job(job).attempts) == ("pending", 0)
     assert not any(map(is_alive, family))
+
+
+def test_a_signal_that_a_wrapper_repeats_is_not_a_second_one(app, start_worker, diary):
+    job = Held.dispatch("go")
+    worker = start_worker(sample_jobs)
+    diary.wait_for("started")
+
+    worker.signal(signal.SIGTERM)
+    time.sleep(0.002)  # or the kernel would merge the two
+    worker.signal(signal.SIGTERM)
+    worker.wait_for_log("Stopping")
+    time.sleep(0.3)  # in which a hurried worker would stop the job
+    diary.signal("go")
+
+    assert (worker.wait(), job.status()) == (0, "completed")
 
 
 def test_stopping_in_the_thick_of_a_backlog_runs_each_job_once(app, start_worker, diary):

@@ -96,6 +96,7 @@ class Attempt:
     def ask(self, demand: Demand) -> Future[bool]:
         from concurrent.futures import Future
 
+        self.raise_if_stopped()
         answer: Future[bool] = Future()
         answer.set_running_or_notify_cancel()  # so that nobody can cancel it under the listener
         self._holds_window = self._holds_window or bool(demand.window)
@@ -116,8 +117,7 @@ class Attempt:
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
-        if self.stop:  # a middleware that tries again must not put off the kill
-            raise self.stop_error()
+        self.raise_if_stopped()  # a new deadline would put off the kill
         outer, entered = self._current_limit(), monotonic()
         if not outer.is_default and outer.ends_at and outer.ends_at <= entered + seconds:
             yield
@@ -140,8 +140,7 @@ class Attempt:
         return set()
 
     def note_call(self) -> None:
-        if self.stop:  # a middleware has swallowed the stop, and is trying again
-            raise self.stop_error()
+        self.raise_if_stopped()  # a middleware may have swallowed the stop, to try again
         self.was_called = True
         granted = self.assignment.granted
         if self._holds_window or (granted and any(demand.window for demand in granted)):
@@ -159,6 +158,16 @@ class Attempt:
             self.stop = reason
             if self.interrupt:
                 self.interrupt(self)
+
+    def abandon(self) -> None:
+        """Its supervisor has gone, so nobody will answer it, or record how it ends."""
+        self.halt(StopReason.SHUTDOWN)
+        if self._answer and not self._answer.done():
+            self._answer.set_exception(self.stop_error())
+
+    def raise_if_stopped(self) -> None:
+        if self.stop:
+            raise self.stop_error()
 
     def end(self) -> None:
         with self._line.lock:

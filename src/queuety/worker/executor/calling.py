@@ -105,8 +105,7 @@ def _finish(coroutine: Coroutine[Any, Any, Any]) -> Any:
 
 
 def _restore(attempt: Attempt, handler: Handler) -> Any:
-    if attempt.stop:  # it came before there was anything to interrupt
-        raise attempt.stop_error()
+    attempt.raise_if_stopped()  # the stop came before there was anything to interrupt
     return handler.restore(attempt.assignment.payload)
 
 

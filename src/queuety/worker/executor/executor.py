@@ -44,8 +44,7 @@ class Executor:
 
     def run(self) -> None:
         """Work until the supervisor hangs up."""
-        listener = threading.Thread(target=self._line.listen, args=[self._obey], daemon=True)
-        listener.start()
+        threading.Thread(target=self._listen, daemon=True).start()
         try:
             for hook in self._core.startup_hooks:
                 self._run_hook(hook)
@@ -138,6 +137,11 @@ class Executor:
             self._core.listeners.emit(
                 JobEvent(event, job.id, job.handler, job.queue, job.attempt, seconds, error)
             )
+
+    def _listen(self) -> None:
+        self._line.listen(self._obey)
+        for attempt in list(self._running.values()):  # only a failed supervisor leaves any
+            attempt.abandon()
 
     def _obey(self, command: Stop | Answer) -> None:
         if attempt := self._running.get(command.id):
