@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 import msgspec
@@ -32,7 +32,7 @@ def queues(
     paused, served = controls.read(tx).paused, roll.served_queues(tx)
     found = []
     for name in sorted(totals.keys() | paused):
-        by_state = totals.get(name, {})
+        by_state = totals.get(name, Counter())
         due, oldest = counts.due(tx, name, by_state, most)
         found.append(
             QueueRecord(

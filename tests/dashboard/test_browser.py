@@ -1,0 +1,126 @@
+"""The dashboard in a real Chromium, which also enforces the content security policy."""
+
+import shutil
+import socket
+import threading
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from queuety import DatabaseUnavailable
+from queuety.dashboard import create_app
+from queuety.store import browsing
+
+pytestmark = pytest.mark.databases("sqlite")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser(unavailable):
+    if not (chromium := shutil.which("chromium")):
+        unavailable("no Chromium: install Debian's chromium package")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def address(app):
+    site = create_app(app, authorize=lambda request: True)
+    server = uvicorn.Server(uvicorn.Config(site, log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def page(browser, address):
+    """Fails the test if a script breaks, or the policy has to block anything."""
+    complaints = []
+    with browser.new_context(base_url=address, color_scheme="light") as context:
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.on("pageerror", complaints.append)
+        page.on("console", lambda line: "503" in line.text or complaints.append(line.text))
+        yield page
+    assert complaints == []
+
+
+def test_the_overview_updates_in_place_and_rides_out_an_outage(app, page, monkeypatch):
+    def down(*args, **kwargs):
+        raise DatabaseUnavailable("the server has gone away")
+
+    app.dispatch("any", queue="mail")
+    page.goto("/")
+    pause = page.get_by_role("button", name="Pause mail")
+    pause.focus()
+    with monkeypatch.context() as outage:
+        outage.setattr(app, "queues", down)
+        expect(page.get_by_role("alert")).to_contain_text("out of date: the server has gone away")
+    app.dispatch("any", queue="mail")
+    expect(page.get_by_text("which has 2 jobs due")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_hidden()
+    expect(pause).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Paused mail")
+    assert app.queues()[0].paused
+
+
+def test_a_job_is_found_and_deleted_by_keyboard_alone(app, page, bury):
+    job_id = bury(error=ValueError("<script>alert(1)</script>"))
+    page.goto("/")
+    page.keyboard.type(f"/{job_id}\n")
+    expect(page.locator("details pre")).to_contain_text("ValueError: <script>alert(1)</script>")
+    page.get_by_role("button", name="Delete…").press("Enter")
+    expect(page.get_by_role("button", name="Go back")).to_be_focused()
+    assert len(app.jobs()) == 1
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text(f"Deleted job {job_id}")
+    assert app.jobs() == []
+
+
+def test_a_search_goes_on_by_itself_to_the_end_of_the_table(app, page, monkeypatch):
+    monkeypatch.setattr(browsing, "ROWS_SEARCHED", 60)
+    app.batch({"handler": "hay" if number % 150 else "needle"} for number in range(250))
+    page.goto("/jobs")
+    page.get_by_label("Handler").fill("needle")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No more jobs match")).to_be_visible()
+    expect(page.locator("tbody a")).to_have_text(["needle", "needle"])
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(page):
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(colour.removeprefix("rgb(").split(",")[0]) < 128
+
+    page.goto("/limits")
+    assert not is_dark()
+    page.emulate_media(color_scheme="dark")
+    assert is_dark()
+    page.get_by_label("Switch between light and dark").click()
+    page.reload()
+    assert not is_dark()
+
+
+def test_long_names_overflow_no_page_on_a_phone(app, page, bury):
+    job_id = bury("h" * 190, ValueError("e" * 500), {"text": "t" * 500}, queue="q" * 190)
+    app.add_schedule("s" * 190, "h" * 190, every=600)
+    page.set_viewport_size({"width": 360, "height": 740})
+    overflowing = """[document.documentElement, ...document.querySelectorAll(".card")]
+        .filter((box) => box.scrollWidth > box.clientWidth).length"""
+    for path in (
+        "/",
+        "/jobs",
+        f"/jobs/{job_id}",
+        "/buried",
+        "/metrics",
+        "/schedules",
+        "/workflows",
+    ):
+        page.goto(path)
+        assert page.evaluate(overflowing) == 0, path

@@ -1,0 +1,86 @@
+"""The pages of schedules, batches and workflows."""
+
+import pytest
+
+from queuety.dashboard.views import orchestration, workflows
+
+TROUBLES = []
+
+
+def draft(state):
+    if TROUBLES:
+        raise TROUBLES.pop()
+    return {"title": "<b>Queues</b>"}
+
+
+def publish(state):
+    return {"published": True}
+
+
+@pytest.fixture
+def run(app):
+    flow = app.workflow("<i>article</i>").then(draft, name="draft", max_attempts=1)
+    flow = flow.wait_for_signal("<u>approval</u>", result_key="approval")
+    return flow.then(publish, name="publish").max_cost_units(40).dispatch({})
+
+
+def test_a_schedule_shows_its_next_run_and_can_be_run_now(app, visitor):
+    app.add_schedule("sync", "inventory", every=7200)
+    assert "sync inventory every 2 h default in " in visitor.read("/schedules")
+    assert "Dispatched job" in visitor.press("/schedules", "/schedules/run")
+    assert [job.handler for job in app.jobs()] == ["inventory"]
+
+
+def test_a_batch_shows_its_progress_and_can_be_cancelled(app, visitor):
+    app.register("fine", lambda payload: None)
+    items = [{"handler": "fine", "delay": delay} for delay in (0, 0, 0, 900)]
+    batch = app.create_batch(items).name("import").dispatch()
+    app.flush()
+    assert "import running 4 1 0" in visitor.read("/batches")
+    assert "75% of 4 jobs ended" in visitor.read(f"/batches/{batch.id}")
+    assert f'href="/batches/{batch.id}"' in visitor.get(f"/jobs/{app.jobs()[0].id}").text
+    assert "Cancelled 1" in visitor.press(f"/batches/{batch.id}", "/cancel")
+
+
+def test_batches_and_runs_are_paged(app, visitor, run, monkeypatch):
+    monkeypatch.setattr(orchestration, "PAGE", 1)
+    monkeypatch.setattr(workflows, "PAGE", 1)
+    _, batch = (app.create_batch([{"handler": "any"}]).name(n).dispatch() for n in ("old", "new"))
+    later = app.workflow("later").then(publish).dispatch({})
+    assert f'href="/batches?before={batch.id}"' in visitor.get("/batches").text
+    assert "old running" in visitor.read(f"/batches?before={batch.id}")
+    older = f"/workflows?before={later.id}&amp;status=running"
+    assert older in visitor.get("/workflows?status=running").text
+    assert "article" in visitor.read(older.replace("&amp;", "&"))
+
+
+def test_a_run_is_drawn_with_its_budget_and_takes_its_signal(app, visitor, run):
+    app.flush()
+    page = f"/workflows/{run.id}"
+    words = visitor.read(page)
+    assert "draft step completed" in words and "publish step pending" in words
+    assert "Cost units 1 of 40" in words and "<b>Queues</b>" in words
+    assert "Run 1 <i>article</i> waiting" in words and "Send the signal <u>approval</u>" in words
+    assert "Waiting for the signal '<u>approval</u>'" in visitor.read("/workflows?status=waiting")
+    assert f'href="{page}"' in visitor.get(f"/jobs/{app.jobs()[-1].id}").text
+
+    assert "must be JSON" in visitor.press(page, "/signal", 400, data="{by: editor}")
+    visitor.press(page, "/signal", data=' {"by": "Żaneta"}\r\n')
+    app.flush()
+    assert app.workflow_status(run).state["approval"] == {"by": "Żaneta"}
+    assert "Send the signal" not in visitor.read(page)
+
+
+def test_a_run_is_retried_paused_resumed_and_cancelled(app, visitor, run):
+    TROUBLES.append(ValueError("no brief"))
+    app.flush()
+    page = f"/workflows/{run.id}"
+    assert "no brief" in visitor.read(page)
+    for action, status in [
+        ("/retry", "running"),
+        ("/pause", "paused"),
+        ("/resume", "running"),
+        ("/cancel", "cancelled"),
+    ]:
+        visitor.press(page, action)
+        assert app.workflow_status(run).status == status
