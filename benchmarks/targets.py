@@ -71,6 +71,9 @@ for database in SQL_DATABASES:
         Target("idle CPU beside a full group", database, "<", 1),
         Target("idle CPU beside a full window", database, "<", 1),
         Target("drain with a limit in use, share of usual", database, "≥", 95),
+        Target("drain with the dashboard open, share of usual", database, "≥", 95),
+        Target("worst page, a million rows against 10,000", database, "≤", 3),
+        Target("status, a million rows against 10,000", database, "≤", 3),
     ]
 
 

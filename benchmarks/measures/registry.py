@@ -37,6 +37,8 @@ MEASURES = {
     "full-group": Measure("limits:full_group"),
     "full-window": Measure("limits:full_window"),
     "old-snapshot": Measure("old_snapshot:old_snapshot"),
+    "dashboard-open": Measure("dashboard:cost_to_workers"),
+    "dashboard-growth": Measure("dashboard:growth"),
     "delayed": Measure("large_tables:delayed"),
     "waiting": Measure("large_tables:waiting"),
     "million": Measure("large_tables:backlog_to_completed"),
