@@ -9,6 +9,9 @@ INSTALL := -m pip install --quiet --disable-pip-version-check
 # The peers that the benchmark runs have pins of their own, so they are kept apart.
 BENCH_VENV := .venv-bench
 
+# Where this is set, each worker that we start would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help demo test lint format bench chaos
 
 help:
