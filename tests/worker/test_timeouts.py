@@ -121,7 +121,7 @@ def test_cancel_and_bury_stop_a_running_job(app, start_worker, diary):
 def test_a_subprocess_among_neighbours_holds_the_outcome_back(app, start_worker, diary):
     neighbour = Held.dispatch("neighbour")
     late = app.dispatch(AsyncMisbehave("await_a_subprocess"), timeout=0.5, max_attempts=1)
-    start_worker(sample_jobs, "--concurrency", 2, **BRISK)
+    start_worker(sample_jobs, "--concurrency", 2, kill_grace=600)
     [child] = diary.wait_for("child")
     diary.wait_for("stopped")
 
