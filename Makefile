@@ -58,5 +58,5 @@ $(VENV)/.has-$(EXTRAS): pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(BENCH_VENV)/.has-peers: pyproject.toml benchmarks/requirements.txt | $(BENCH_VENV)/bin/pip
-	$(BENCH_VENV)/bin/python $(INSTALL) --editable '.[postgres,mysql]' -r benchmarks/requirements.txt
+	$(BENCH_VENV)/bin/python $(INSTALL) --editable '.[postgres,mysql,dashboard]' -r benchmarks/requirements.txt
 	@touch $@
