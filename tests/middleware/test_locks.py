@@ -2,8 +2,12 @@ import os
 import signal
 from itertools import pairwise
 
+import pytest
+
 from harness.waiting import wait_until
+from queuety import DatabaseError
 from queuety.middleware import UniqueJob
+from queuety.store import gates
 from tests.middleware import locked_jobs
 from tests.middleware.locked_jobs import AsyncTurn, Import, Stuck, Turn
 
@@ -105,3 +109,16 @@ def test_many_workers_never_overlap_and_spend_no_attempt_waiting(app, start_work
     turns = sorted(diary.entries("turn"), key=lambda turn: turn.since)
     assert len(turns) == 60
     assert all(earlier.at <= later.since for earlier, later in pairwise(turns))
+
+
+@pytest.mark.databases("sqlite")
+def test_a_database_error_is_never_read_as_a_held_lock(app, monkeypatch):
+    def refuse(*_):
+        raise DatabaseError("the disk is on fire")
+
+    monkeypatch.setattr(gates, "lock", refuse)
+    job = app.dispatch(Import())
+    with pytest.raises(DatabaseError, match="on fire"):
+        app.flush()
+
+    assert job.status() != "completed"
