@@ -50,9 +50,10 @@ def test_the_test_runner_leaves_the_real_database_alone(project, make_app):
         make_app(auto_migrate=False).stats()
 
 
-@on_sqlite
-def test_parallel_tests_on_a_file(project, tmp_path):
-    project.database["TEST"] = {"NAME": str(tmp_path / "test.db")}
+@pytest.mark.databases("sqlite", "postgresql")
+def test_parallel_tests(project, tmp_path, database_kind):
+    if database_kind == "sqlite":
+        project.database["TEST"] = {"NAME": str(tmp_path / "test.db")}
 
     assert "Ran 26 " in project.manage("test", "cases.under_test_runner", "--parallel=2").stderr
 
@@ -155,7 +156,11 @@ print(json.dumps([postgresql, [mysql.username, mysql.password, dict(mysql.query)
     postgresql, mysql = json.loads(project.python("-c", script).stdout)
 
     assert postgresql == {
-        "dbname": "shop", "user": "a@b", "password": "p:/?#%", "host": "/run/db",
-        "sslmode": "require", "options": "-c role=web",
+        "dbname": "shop",
+        "user": "a@b",
+        "password": "p:/?#%",
+        "host": "/run/db",
+        "sslmode": "require",
+        "options": "-c role=web",
     }
     assert mysql == ["a@b", "p:/?#%", {"unix_socket": "/run/db", "ssl_ca": "c"}]

@@ -10,7 +10,7 @@ import msgspec
 
 from queuety import Defer, JobHandle, Queuety
 from queuety.dispatch.outbox import Outbox
-from queuety.dispatch.spool import Spool, spooled
+from queuety.dispatch.spool import Spool
 from queuety.extras import require
 from queuety.jobs.attempts import HOOK_OWNER, Assignment
 from queuety.jobs.drafts import Draft
@@ -49,17 +49,17 @@ class _TracedOutbox(Outbox):
 
     def send(self, draft: Draft, connection: object) -> JobHandle:
         with self._sending([draft]) as span:
-            handle = self._inner.send(next(_stamped([draft])), connection)
+            handle = self._inner.send(draft, connection)
             span.set_attribute("messaging.message.id", str(handle.id))
             return handle
 
     def send_chain(self, links: Sequence[Draft], connection: object) -> JobHandle:
         with self._sending(links):
-            return self._inner.send_chain(list(_stamped(links)), connection)
+            return self._inner.send_chain(links, connection)
 
     def send_batch(self, spool: Spool, connection: object) -> list[int]:
-        with self._sending(spool), spooled(_stamped(spool)) as stamped:
-            return self._inner.send_batch(stamped, connection)
+        with self._sending(spool):
+            return self._inner.send_batch(spool, connection)
 
     def send_owned(
         self,
@@ -67,15 +67,19 @@ class _TracedOutbox(Outbox):
         drafts: Iterable[Draft],
         connection: object,
         write: Callable[[Transaction], int],
+        **about: Any,
     ) -> int:
-        with self._sending(drafts):
-            return self._inner.send_owned(kind, drafts, connection, write)
+        if kind == "signal":
+            return self._inner.send_owned(kind, drafts, connection, write, **about)
+        jobs = drafts if isinstance(drafts, Spool) else list(drafts)
+        with self._sending(jobs):
+            return self._inner.send_owned(kind, jobs, connection, write, **about)
 
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         return await self._inner.awaited(connection, send)
 
     @contextmanager
-    def _sending(self, drafts: Iterable[Draft]) -> Iterator[trace.Span]:
+    def _sending(self, drafts: Spool | Sequence[Draft]) -> Iterator[trace.Span]:
         count, queues, handlers = 0, set(), set()
         for draft in drafts:
             count += 1
@@ -84,6 +88,7 @@ class _TracedOutbox(Outbox):
         with _span(self._tracer, "send", _only(queues), _only(handlers)) as span:
             if count != 1:
                 span.set_attribute("messaging.batch.message_count", count)
+            _stamp_with_current_trace(drafts)
             yield span
 
 
@@ -91,13 +96,19 @@ def _only(names: set[str]) -> str | None:
     return min(names) if len(names) == 1 else None
 
 
-def _stamped(drafts: Iterable[Draft]) -> Iterator[Draft]:
+def _stamp_with_current_trace(drafts: Spool | Sequence[Draft]) -> None:
     carrier: dict[str, str] = {}
     propagate.inject(carrier)
     text = msgspec.json.encode(carrier).decode() if carrier else None
-    for draft in drafts:
+
+    def stamp(draft: Draft) -> None:
         draft.policy = msgspec.structs.replace(decode_policy(draft.policy), trace=text).encode()
-        yield draft
+
+    if isinstance(drafts, Spool):
+        drafts.amend = stamp
+    else:
+        for draft in drafts:
+            stamp(draft)
 
 
 @contextmanager

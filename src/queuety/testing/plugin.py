@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 
@@ -19,6 +18,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("queuety_app", "Where the project's Queuety app is: MODULE[:ATTR].")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """pytest-django makes only the databases that it can see a test asking for."""
+    if alias := next(filter(None, (_django_alias(config, app) for app in open_apps)), None):
+        for item in items:
+            is_ours = "queuety_app" in getattr(item, "fixturenames", ())
+            if is_ours and not item.get_closest_marker("django_db"):
+                item.add_marker(pytest.mark.django_db(databases={"default", alias}))
+
+
 @pytest.fixture
 def queuety_database_url(tmp_path_factory: pytest.TempPathFactory) -> str:
     """Where `queuety_app` points. Override it to test on a server, with an empty database."""
@@ -32,7 +41,7 @@ def queuety_app(
     """The project's app, on a database that lasts for this test."""
     with ExitStack() as stack:
         app = _project_app(request.config, stack)
-        if _is_in_djangos_database(app) and request.config.pluginmanager.has_plugin("django"):
+        if _django_alias(request.config, app):
             request.getfixturevalue("db")
             stack.enter_context(Clock(app))
             yield stack.enter_context(app.activate())
@@ -67,6 +76,6 @@ def _project_app(config: pytest.Config, stack: ExitStack) -> Queuety:
     return open_apps[0] if open_apps else stack.enter_context(Queuety())
 
 
-def _is_in_djangos_database(app: Queuety) -> bool:
-    integration = sys.modules.get("queuety.integrations.django.core")
-    return bool(integration and isinstance(app._core, integration.DjangoCore) and app._core.alias)
+def _django_alias(config: pytest.Config, app: Queuety) -> str | None:
+    """Which of pytest-django's databases holds the app's queue, if one does."""
+    return getattr(app._core, "alias", None) if config.pluginmanager.has_plugin("django") else None

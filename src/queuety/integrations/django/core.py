@@ -62,6 +62,7 @@ class DjangoCore(Core):
         self._database = database  # the connection of the thread that runs tests
         self._name, self._url = database.settings_dict["NAME"], url_of(database)
         self._lent: LentConnection | None = None
+        testing.before_dropping_or_cloning(database, self.close)
 
     @property
     def alias(self) -> str | None:
@@ -75,6 +76,11 @@ class DjangoCore(Core):
             testing.check_access(self._database)
         lent = self.lent_connection()
         return lent.store if lent else super().store
+
+    def close(self) -> None:
+        super().close()
+        if self._lent:
+            self._lent.store.close()
 
     def check_may_spawn(self) -> None:
         if self.alias and (testing.is_under_way() or self._url == IN_MEMORY):

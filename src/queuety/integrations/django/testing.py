@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import SynchronousOnlyOperation
@@ -27,6 +29,17 @@ def check_access(database: Any) -> None:
     if threading.current_thread() is threading.main_thread():
         with suppress(SynchronousOnlyOperation):
             database.cursor().close()
+
+
+def before_dropping_or_cloning(database: Any, hang_up: Callable[[], None]) -> None:
+    """PostgreSQL does neither to a database with connections, and Django sends no signal."""
+
+    def call(original: Callable[..., object], *args: object, **kwargs: object) -> object:
+        hang_up()
+        return original(*args, **kwargs)
+
+    for name in ("destroy_test_db", "clone_test_db"):
+        setattr(database.creation, name, partial(call, getattr(database.creation, name)))
 
 
 def empty_tables(database: Any, prefix: str) -> None:
