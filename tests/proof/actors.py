@@ -1,0 +1,83 @@
+"""A job that ends as its script says, and a worker that does only what it is told."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from queuety import Bury, Defer, Job, current_job
+from queuety.jobs.attempts import HOOK_OWNER, Ending, Failure, Outcome
+from queuety.store import admission, claim, gates, lines, outcomes, workers
+
+DAY = 86400
+
+runs = []  # the ids of jobs, as they ran
+hooks = []  # the ids of jobs, as their failure hooks ran
+
+
+@dataclass
+class Scripted(Job):
+    script: tuple[str, ...]
+
+    def middleware(self):
+        return [self.follow_script]
+
+    def follow_script(self, job, call_next):
+        job_id = current_job().id
+        self.ending = (*self.script[runs.count(job_id) :], "succeed")[0]
+        runs.append(job_id)
+        return None if self.ending == "skip" else call_next(job)
+
+    def handle(self):
+        match self.ending:
+            case "fail":
+                raise RuntimeError("as scripted")
+            case "bury":
+                raise Bury("as scripted")
+            case "defer":
+                raise Defer(DAY)
+
+    def failed(self, error):
+        hooks.append(current_job().id)
+
+
+class Puppet:
+    """Claims one job, and holds it for as long as the test likes, never renewing its hold.
+
+    It calls the store as a supervisor does, since no real worker can be held so still.
+    """
+
+    _ids = count(1)
+
+    def __init__(self, app, queue):
+        self._store = app._core.store
+        self._id = next(self._ids)
+        self._store.write(workers.enrol, self._id, [queue], 1, 1)
+        self.job, self._hooks = None, []
+        while not self.job and self._store.write(self._claim, queue):
+            pass
+        # Failure hooks come first in a line. They are left for the next flush.
+        unrun = [Outcome(hook.id, hook.claim, Ending.HANDED_BACK) for hook in self._hooks]
+        self._store.write(outcomes.record, unrun)
+
+    def report(self, ending):
+        outcome = Outcome(self.job.id, self.job.claim, Ending.COMPLETED, plain=self.job.plain)
+        if ending == "fail":
+            failure = Failure.of(RuntimeError("as told"))
+            outcome = Outcome(self.job.id, self.job.claim, Ending.FAILED, failure=failure)
+        self._store.write(outcomes.record, [outcome])
+
+    def _claim(self, tx, queue):
+        """Gives whether another try may find a job."""
+        outlook = lines.look(tx, [queue])
+        if outlook.gates_due:
+            gates.mark_due(tx)
+        claim.promote(tx, outlook.due)
+        admission.review(tx)
+        if not outlook.ready:
+            return bool(tx.woken)
+        claimed = claim.claim(tx, self._id, [queue], claim.Capacity(1, 1), {})
+        for job in claimed.assignments:
+            if job.owner == HOOK_OWNER:
+                self._hooks.append(job)
+            else:
+                self.job = job
+        return True
