@@ -85,3 +85,26 @@ def test_logins_right_wrong_and_changed(own_server, start_worker, diary):
 )
 def test_a_malformed_url_is_refused_without_being_quoted(database_kind, url):
     assert isinstance(failure_of(url.format(database_kind)), ValueError)
+
+
+def test_the_app_needs_no_right_to_change_the_schema(database_kind, own_server, diary):
+    with Queuety(own_server.url) as owner:
+        owner.migrate()
+    own_server.set_password("app", PASSWORD)
+    rights = "SELECT, INSERT, UPDATE, DELETE"
+    grants = {
+        "postgresql": [
+            "ALTER USER app NOSUPERUSER",
+            f"GRANT {rights} ON ALL TABLES IN SCHEMA public TO app",
+            "GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO app",
+        ],
+        "mysql": [
+            "REVOKE ALL ON *.* FROM app@localhost",
+            f"GRANT {rights} ON queuety.* TO app@localhost",
+        ],
+    }
+    run_sql(own_server.url, *grants[database_kind])
+
+    with Queuety(login(own_server)) as app:
+        app.chain([app.pending(Echo()).unique().rate_limit(5, 1), Echo()]).dispatch()
+        assert app.flush() == app.purge(days=0) == 2

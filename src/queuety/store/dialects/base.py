@@ -109,8 +109,11 @@ class Dialect(ABC):
         tx.woken.add(values["queue"])
         return int(tx.cursor.lastrowid)
 
+    def reason_of(self, error: Exception) -> str:
+        return str(error)
+
     def explain(self, error: Exception) -> DatabaseError:
-        reason = " ".join(str(error).split()) or type(error).__name__
+        reason = " ".join(self.reason_of(error).split()) or type(error).__name__
         return self.error_class(error)(f"{self.settings.database_url}: {reason}")
 
     def leaves_doubt(self, error: DatabaseUnavailable) -> bool:

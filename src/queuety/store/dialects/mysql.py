@@ -133,6 +133,12 @@ class MySQL(ServerDialect):
         is_garbled = isinstance(error, self._driver.InternalError) and isinstance(code, str)
         return DatabaseUnavailable if is_garbled or code in _UNAVAILABLE else DatabaseError
 
+    def reason_of(self, error: Exception) -> str:
+        match error.args:
+            case (int(code), str(message)):
+                return f"{message or 'the connection is closed'} (error {code})"
+        return str(error)
+
     def is_bad_login(self, error: Exception) -> bool:
         return _code(error) in _BAD_LOGIN
 

@@ -136,11 +136,14 @@ class PostgreSQL(ServerDialect):
     def is_bad_login(self, error: Exception) -> bool:
         return bool(_BAD_LOGIN.search(str(error)))
 
-    def explain(self, error: Exception) -> DatabaseError:
+    def reason_of(self, error: Exception) -> str:
         if type(error).__name__ == "_WaitTimeout":
-            patience = self.settings.database_timeout
-            error = psycopg.OperationalError(f"no answer within database_timeout, {patience:g} s")
-        return super().explain(error)
+            return f"no answer within database_timeout, {self.settings.database_timeout:g} s"
+        return str(error)
+
+    def leaves_doubt(self, error: DatabaseUnavailable) -> bool:
+        state = getattr(error.__cause__, "sqlstate", None) or "08"
+        return state.startswith(("08", "57P", "58"))  # any other is the server's own refusal
 
     def has_table(self, tx: Transaction, name: str) -> bool:
         return bool(tx.rows(_HAS_TABLE, name=name.lower()))
