@@ -9,7 +9,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
@@ -68,7 +68,8 @@ class SQLite(Dialect):
     def reading(self) -> Iterator[sqlite3.Cursor]:
         with self._reader_lock, self.explaining((sqlite3.Error, OSError)):
             self._reader = self._reader or self._connect()
-            yield self._reader.cursor()
+            with closing(self._reader.cursor()) as cursor:
+                yield cursor
 
     @contextmanager
     def writing(self, *, begin: bool) -> Iterator[sqlite3.Cursor]:
@@ -76,10 +77,12 @@ class SQLite(Dialect):
             try:
                 self._take_turn()
                 self._writer = self._writer or self._connect_writer()
-                cursor = self._writer.cursor()
-                if begin:
-                    cursor.execute("BEGIN IMMEDIATE")
-                yield cursor
+                # Closed under the lock: a cursor that is collected later resets its last
+                # statement, which the connection may by then have lent to another thread.
+                with closing(self._writer.cursor()) as cursor:
+                    if begin:
+                        cursor.execute("BEGIN IMMEDIATE")
+                    yield cursor
                 self._writer.commit()
             except (sqlite3.Error, OSError) as error:
                 raise self.explain(error) from error
