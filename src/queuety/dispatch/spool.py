@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 import msgspec
 
+from queuety.errors import DatabaseUnavailable
 from queuety.jobs.drafts import Draft
 
 CHUNK_JOBS = 2000
@@ -26,7 +27,7 @@ class Spool:
         self.has_parents = False
         self.amend: Callable[[Draft], None] | None = None  # applied to each draft as it is read
         for chunk in _chunks(drafts):
-            self._sizes.append(file.write(msgspec.msgpack.encode(chunk)))
+            self._write(chunk)
             self.count += len(chunk)
             self.has_parents = self.has_parents or any(draft.after for draft in chunk)
 
@@ -42,11 +43,25 @@ class Spool:
     def __iter__(self) -> Iterator[Draft]:
         return (draft for chunk in self.chunks() for draft in chunk)
 
+    def _write(self, chunk: list[Draft]) -> None:
+        try:
+            self._sizes.append(self._file.write(msgspec.msgpack.encode(chunk)))
+            self._file.flush()  # so that a full disk shows here, and not at the first read
+        except OSError as error:
+            raise DatabaseUnavailable(
+                f"a large batch waits in a temporary file, which could not be written: {error}. "
+                "Make room, or set TMPDIR to another folder"
+            ) from error
+
 
 @contextmanager
 def spooled(drafts: Iterable[Draft]) -> Iterator[Spool]:
-    with SpooledTemporaryFile(IN_MEMORY_BYTES) as file:
+    file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
+    try:
         yield Spool(file, drafts)
+    finally:
+        with suppress(OSError):  # closing tries a failed write again
+            file.close()
 
 
 def _chunks(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, MetaData, String, Table, Text
 from sqlalchemy.dialects.mysql import LONGTEXT
-from sqlalchemy.schema import SchemaItem
+from sqlalchemy.schema import CheckConstraint, SchemaItem
 
 from queuety.checks import MAX_NAME_LENGTH
 
@@ -40,3 +40,20 @@ def index(name: str, *columns: str, sparse: bool = False) -> Index:
     """A sparse index leaves out rows whose first column is null, where the database can."""
     where = Column(columns[0], Text).is_not(None) if sparse else None
     return Index(DEFAULT_PREFIX + name, *columns, sqlite_where=where, postgresql_where=where)
+
+
+# SQLite lets any column hold anything, and its STRICT tables are newer than 3.35. Text sorts above
+# every number there, so a comparison refuses it, at less cost than typeof().
+
+
+def whole_numbers(*columns: str) -> list[CheckConstraint]:
+    return [_on_sqlite(f"{name} = CAST({name} AS INTEGER)") for name in columns]
+
+
+def moments(*columns: str) -> list[CheckConstraint]:
+    """Within the years 1 to 9999, as a `datetime` is."""
+    return [_on_sqlite(f"{name} BETWEEN -62135596800 AND 253402300799") for name in columns]
+
+
+def _on_sqlite(condition: str) -> CheckConstraint:
+    return CheckConstraint(condition).ddl_if(dialect="sqlite")

@@ -9,9 +9,11 @@ from queuety.store.tables.columns import (
     Time,
     index,
     key,
+    moments,
     required,
     serial,
     table,
+    whole_numbers,
 )
 
 schema = table("schema", key("version", Integer))
@@ -42,6 +44,8 @@ jobs = table(
     Column("progress", LongText),
     Column("result", LongText),
     required("payload", LongText),
+    *whole_numbers("state", "tier", "attempts", "max_attempts"),
+    *moments("created_at", "available_at", "started_at", "finished_at"),
     # The one index that a plain job pays for. It serves claims, timers, counts and purging.
     index("jobs_line", "state", "queue", "sort_key", "id"),
     index("jobs_held", "held_by", "queue", "tier", "id", sparse=True),
