@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from typing import Any, cast
 
 from sqlalchemy import (
     ARRAY,
@@ -132,8 +133,12 @@ def delete_rows(table: Table) -> Delete:
 
 @compiles(_DeleteByKey, "mysql")
 def _delete_by_key(element: _DeleteByKey, compiler: SQLCompiler, **kw: Any) -> str:
-    # Only the multi-table form of DELETE takes an index hint.
+    # A DELETE scans a small table even under FORCE INDEX. A join looks each key up.
     delete = compiler.visit_delete(element, **kw)  # type: ignore[no-untyped-call]
-    table, _, where = delete.partition(" WHERE ")
+    table, key, keys, rest = re.split(" WHERE | IN | AND |$", delete, maxsplit=3)
     name = table.removeprefix("DELETE FROM ")
-    return f"DELETE {name} FROM {name} {_BY_KEY} WHERE {where}"
+    is_number = isinstance(_key_of(cast(Table, element.table)).type, Integer)
+    kind = "BIGINT" if is_number else "VARCHAR(255) CHARACTER SET utf8mb4"
+    listed = f"JSON_TABLE(JSON_ARRAY{keys}, '$[*]' COLUMNS (item {kind} PATH '$')) AS listed"
+    join = f"STRAIGHT_JOIN {name} {_BY_KEY} ON {key} = listed.item"
+    return f"DELETE {name} FROM {listed} {join} WHERE {rest or 'TRUE'}"
