@@ -50,7 +50,8 @@ class Puppet:
     def __init__(self, app, queue):
         self._store = app._core.store
         self._id = next(self._ids)
-        self._store.write(workers.enrol, self._id, [queue], 1, 1)
+        # It names no queue, so no limit keeps room for a job that it will never come back for.
+        self._store.write(workers.enrol, self._id, [], 1, 1)
         self.job, self._hooks = None, []
         while not self.job and self._store.write(self._claim, queue):
             pass
