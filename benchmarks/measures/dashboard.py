@@ -1,6 +1,5 @@
 """How the dashboard and `queuety status` grow with the table, and what watching costs a worker."""
 
-import logging
 import statistics
 import subprocess
 import sys
@@ -10,15 +9,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
+from subprocess import DEVNULL
 from urllib.request import ProxyHandler, build_opener
 
-import queuety
-from benchmarks.contenders.queuety import Queuety
+from benchmarks import ROOT
+from benchmarks.contenders.queuety import APP_MODULE, Queuety
+from benchmarks.contenders.queuety_doomed_job import Doomed
+from benchmarks.contenders.queuety_jobs import Bystander
 from benchmarks.measures.throughput import drain_rate, fill_and_drain
 from benchmarks.stamps import payloads
 from benchmarks.trial import MILLISECONDS, PERCENT, Sample, Trial
 from harness.dashboard_process import running_dashboard
+from queuety import JobStatus, PendingJob
 
 SMALL_TABLE = 10_000
 LARGE_TABLE = 1_000_000
@@ -28,20 +31,20 @@ REFRESH_SECONDS = 2  # the shortest pause of the dashboard's live.js
 DRAINS_IN_ONE = 8  # so that a drain lasts for several refreshes
 DAY = 86400
 
-# Of every hundred jobs. The workers that fill the table leave the queue "backlog" alone.
-MIX = [
-    *[{"handler": "fine", "queue": "default"}] * 40,
-    *[{"handler": "fine", "queue": "mail"}] * 18,
-    *[{"handler": "doomed", "queue": "mail"}] * 2,
-    *[{"handler": "fine", "queue": "backlog"}] * 25,
-    *[{"handler": "fine", "queue": "default", "delay": DAY}] * 10,
-    *[{"handler": "limited", "queue": "mail"}] * 5,
+# Of every hundred jobs. The worker that fills the table leaves the queue "backlog" alone.
+MIX: list[tuple[type[Bystander], str, Callable[[PendingJob], PendingJob]]] = [
+    *[(Bystander, "default", lambda job: job)] * 40,
+    *[(Bystander, "mail", lambda job: job)] * 18,
+    *[(Doomed, "mail", lambda job: job)] * 2,
+    *[(Bystander, "backlog", lambda job: job)] * 25,
+    *[(Bystander, "default", lambda job: job.delay(DAY))] * 10,
+    *[(Bystander, "mail", lambda job: job.rate_limit(1, DAY))] * 5,
 ]
 PAGES = [
     *("/", "/?minutes=1440", "/jobs/1", "/buried", "/metrics", "/workers", "/limits"),
     *("/schedules", "/batches", "/batches/1", "/workflows", "/workflows/1"),
     *("/jobs", "/jobs?queue=backlog", "/jobs?queue=absent", "/jobs?handler=absent"),
-    *(f"/jobs?status={status}" for status in queuety.JobStatus),
+    *(f"/jobs?status={status}" for status in JobStatus),
     *(f"/jobs?status={status}&handler=absent" for status in ("pending", "completed", "buried")),
 ]
 
@@ -51,8 +54,8 @@ _open = build_opener(ProxyHandler({})).open
 def growth(trial: Trial[Queuety]) -> Iterator[Sample]:
     rows = max(trial.scaled(LARGE_TABLE), len(MIX))
     with trial.empty_queue() as small, trial.empty_queue() as large:
-        _fill(small.app, min(rows, SMALL_TABLE))
-        _fill(large.app, rows)
+        _fill(small, min(rows, SMALL_TABLE))
+        _fill(large, rows)
         with running_dashboard(small.url) as few, running_dashboard(large.url) as many:
             for _ in range(trial.repeats):
                 pages = [_time_both(_fetch, few.url + path, many.url + path) for path in PAGES]
@@ -78,19 +81,16 @@ def cost_to_workers(trial: Trial[Queuety]) -> Iterator[Sample]:
         yield Sample("drain with the dashboard open, share of usual", share, PERCENT)
 
 
-def _fill(app: queuety.Queuety, rows: int) -> None:
-    app.register("fine", lambda payload: None)
-    app.register("limited", lambda payload: None, rate_limit=(1, DAY))
-    app.register("doomed", lambda payload: payload["missing"], max_attempts=1)
-    app.batch(islice(cycle(MIX), rows))
-    app.create_batch(MIX[:10]).dispatch()
+def _fill(queue: Queuety, rows: int) -> None:
+    app = queue.app
+    app.batch(
+        shape(app.pending(kind(text)).on_queue(name))
+        for text, (kind, name, shape) in zip(payloads(rows), cycle(MIX))
+    )
+    app.create_batch(map(Bystander, payloads(10))).dispatch()
     app.workflow("waiting").wait_for_signal("never").dispatch({})
-    app.add_schedule("daily", "fine", every=DAY)
-    logging.disable(logging.ERROR)  # a traceback for each doomed job
-    try:
-        app.flush("default,mail")
-    finally:
-        logging.disable(logging.NOTSET)
+    app.add_schedule("daily", Bystander("daily"), every=DAY)
+    _command(queue.url, "work", "--app", APP_MODULE, "--queue", "default,mail", "--burst")
 
 
 def _time_both(
@@ -114,8 +114,12 @@ def _fetch(url: str) -> None:
 
 
 def _status(database_url: str) -> None:
-    command = [sys.executable, "-m", "queuety", "status", "--database", database_url]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    _command(database_url, "status")
+
+
+def _command(database_url: str, *arguments: str) -> None:
+    command = [sys.executable, "-m", "queuety", *arguments, "--database", database_url]
+    subprocess.run(command, cwd=ROOT, check=True, stdout=DEVNULL, stderr=DEVNULL)
 
 
 @contextmanager
