@@ -100,7 +100,7 @@ def _fire(
     row = schedules.lock(tx, seen.name)
     if row is None or row.counted_from != seen.counted_from:
         return None  # another worker was first
-    row = row._replace(counted_from=timing.caught_up(row.counted_from, now))
+    row = row._replace(counted_from=timing.caught_up(row.counted_from, max(now, tx.now)))
     if timing.overlap != "allow" and schedules.last_job_is_live(tx, row):
         if timing.overlap == "skip":
             schedules.save(tx, row)

@@ -62,11 +62,13 @@ def add_signal(tx: Transaction, run_id: int, name: str, data: str) -> None:
     tx.run(_ADD_SIGNAL, run_id=run_id, name=name, data=data, unheard=1 if tx.foreign else None)
 
 
-def take_signal(tx: Transaction, run_id: int, name: str) -> str | None:
-    for signal_id, data in tx.rows(_OLDEST_SIGNAL, run=run_id, named=name):
-        tx.run(_DELETE_SIGNALS, ids=[signal_id])
-        return str(data)
-    return None
+def oldest_signal(tx: Transaction, run_id: int, name: str) -> tuple[int, str] | None:
+    """Its id and its data."""
+    return next(iter(tx.rows(_OLDEST_SIGNAL, run=run_id, named=name)), None)
+
+
+def drop_signal(tx: Transaction, signal_id: int) -> None:
+    tx.run(_DELETE_SIGNALS, ids=[signal_id])
 
 
 def unheard_signals(tx: Transaction, limit: int) -> dict[int, int]:

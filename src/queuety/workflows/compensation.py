@@ -27,7 +27,7 @@ def carry_on(desk: Desk, run: Run) -> None:
         assert undo
         desk.drop_outputs(run)
         progress.phase, progress.round = Phase.UNDOING, Round(new_token(), pending=1)
-        desk.new_jobs.append(job_for(run, undo, f"{UNDO}{position}", **state_if_small(run)))
+        run.new_jobs.append(job_for(run, undo, f"{UNDO}{position}", **state_if_small(run)))
 
 
 def note_ending(desk: Desk, run: Run, branch: str, job_id: int, cause: str | None) -> None:

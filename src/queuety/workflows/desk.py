@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from queuety.errors import WorkflowNotFound
-from queuety.jobs.drafts import Draft
 from queuety.store import recalls, run_parts, runs
 from queuety.store.enqueue import enqueue
 from queuety.store.recalls import Reach
@@ -26,7 +25,6 @@ class Desk:
     def __init__(self, tx: Transaction) -> None:
         self.tx = tx
         self.to_advance: dict[int, Run] = {}
-        self.new_jobs: list[Draft] = []
         self.stray_jobs: list[int] = []
         self._loaded: dict[int, Run] = {}
         self._changed: dict[int, Run] = {}
@@ -122,8 +120,9 @@ class Desk:
         runs.save(tx, [run.to_row(tx.now) for run in changed], large)
         run_parts.add_events(tx, self._events)
         owed = [recalls.prepare(tx, *recall) for recall in self._recalls]
-        for start in range(0, len(self.new_jobs), JOBS_AT_ONCE):
-            enqueue(tx, self.new_jobs[start : start + JOBS_AT_ONCE])
+        new_jobs = [job for run in changed for job in run.new_jobs]
+        for start in range(0, len(new_jobs), JOBS_AT_ONCE):
+            enqueue(tx, new_jobs[start : start + JOBS_AT_ONCE])
         # Last, because a cancellation comes back to its run, which must be up to date by then.
         recalls.cancel_held(tx, self.stray_jobs, "its workflow no longer waits for it")
         for recall in owed:

@@ -47,11 +47,13 @@ def _take_one_move(desk: Desk, run: Run) -> bool:
     phase = run.progress.phase
     if phase is Phase.WORKING:
         _check_that_enough_can_succeed(run)
-    if not run.is_active:
+    if run.has_ended:
         return False
     if run.step_name is None:
         status.complete(desk, run)
         return False
+    if not (run.is_active or (phase is Phase.WORKING and run.step.work)):
+        return False  # a paused run takes in what its jobs return, and no more
     behaviour = BEHAVIOURS[run.step.kind](desk, run)
     if phase is Phase.WORKING:
         if (done := behaviour.look()) is None:
@@ -83,8 +85,8 @@ def _check_that_enough_can_succeed(run: Run) -> None:
 def _check_before_step(run: Run) -> None:
     run.check("transitions", run.used("transitions") + 1)
     run.check("state_bytes", run.used("state_bytes"))
-    run.steps_in_this_transaction += 1
-    if run.steps_in_this_transaction > max(MOST_STEPS_WITHOUT_A_PAUSE, len(run.plan.steps)):
+    run.steps_entered += 1
+    if run.steps_entered > max(MOST_STEPS_WITHOUT_A_PAUSE, len(run.plan.steps)):
         raise RunFailure("it goes round a loop in which no step runs a job or waits")
 
 

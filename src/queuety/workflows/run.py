@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import msgspec
 
+from queuety.jobs.drafts import Draft
 from queuety.store.runs import RunRow
 from queuety.workflows.plan import Kind, Step, decode_plan
 from queuety.workflows.records import WorkflowStatus
@@ -67,8 +68,10 @@ class Run:
         self.plan = decode_plan(row.plan)
         self.progress = _decode_progress(row.progress)
         self.status = WorkflowStatus(row.status)
-        self.outputs: dict[int, str] = {}  # those of this transaction, by branch
-        self.steps_in_this_transaction = 0
+        # The rest lasts for one transaction.
+        self.outputs: dict[int, str] = {}  # by branch
+        self.new_jobs: list[Draft] = []
+        self.steps_entered = 0
 
     @property
     def owner(self) -> str:

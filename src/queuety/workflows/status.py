@@ -18,7 +18,7 @@ def complete(desk: Desk, run: Run) -> None:
 
 
 def fail(desk: Desk, run: Run, reason: str, reach: Reach = Reach.UNSTARTED) -> None:
-    """Branches that are running may finish, so that a retry need not repeat them."""
+    """Unless `reach` takes them in, running branches and children go on, for a retry to keep."""
     place = f"step {run.step_name!r}: " if run.step_name else ""
     run.progress.error = storable(place + reason, MAX_MESSAGE_LENGTH)
     desk.note(run, "failed", run.progress.error, step=run.step_name, job_id=run.round.job_id)
@@ -26,8 +26,13 @@ def fail(desk: Desk, run: Run, reason: str, reach: Reach = Reach.UNSTARTED) -> N
     if run.round.pending:
         desk.recall(run, reach, "its workflow failed")
     _change(desk, run, WorkflowStatus.FAILED)
-    if run.plan.compensates_on_failure or reach is Reach.RUNNING:
-        _cancel_children(desk, run)
+    why = f"its parent, run {run.id}, failed"
+    if run.plan.compensates_on_failure:
+        cancel_all(desk, _children(desk, run), why)
+    elif reach is Reach.RUNNING:
+        for child in _children(desk, run):
+            if not child.has_ended:
+                fail(desk, child, why, reach)
 
 
 def cancel(desk: Desk, run: Run, why: str | None = None) -> bool:
@@ -37,7 +42,7 @@ def cancel(desk: Desk, run: Run, why: str | None = None) -> bool:
     _halt(run)
     desk.recall(run, Reach.BURIED, "its workflow was cancelled")
     _change(desk, run, WorkflowStatus.CANCELLED)
-    _cancel_children(desk, run)
+    cancel_all(desk, _children(desk, run), f"its parent, run {run.id}, was cancelled")
     return True
 
 
@@ -62,14 +67,15 @@ def describe_ending(child: Run) -> str:
 def _halt(run: Run) -> None:
     if run.progress.phase is Phase.WORKING:
         run.progress.phase = Phase.DRAINING
+        run.round.pending -= len(run.new_jobs)
+        run.new_jobs.clear()
         if not run.step.work:  # only jobs drain; children are counted afresh by a retry
             run.round.token = run.round.pending = 0
 
 
-def _cancel_children(desk: Desk, run: Run) -> None:
-    if run.used("started_workflows"):
-        children = desk.relatives(runs.unsettled_children(desk.tx, run.id))
-        cancel_all(desk, children, f"its parent, run {run.id}, has {run.status}")
+def _children(desk: Desk, run: Run) -> list[Run]:
+    has_any = run.used("started_workflows")
+    return desk.relatives(runs.unsettled_children(desk.tx, run.id)) if has_any else []
 
 
 def _change(desk: Desk, run: Run, status: WorkflowStatus) -> None:

@@ -33,16 +33,19 @@ class WaitForSignal(_Timed):
 
     def look(self) -> Done | None:
         step = self.step
-        if (text := run_parts.take_signal(self.desk.tx, self.run.id, step.signal)) is None:
+        if (found := run_parts.oldest_signal(self.desk.tx, self.run.id, step.signal)) is None:
             if self._time_is_up():
                 raise RunFailure(
                     f"timeout: no signal {step.signal!r} came within {step.seconds:g} s"
                 )
             return None
-        data = msgspec.json.decode(text)
-        if step.result_key is None and (data is None or isinstance(data, dict)):
-            return Done(data or {})
-        return Done({step.result_key or step.signal: data})
+        signal_id, data = found[0], msgspec.json.decode(found[1])
+        is_merged = step.result_key is None and (data is None or isinstance(data, dict))
+        changes = (data or {}) if is_merged else {step.result_key or step.signal: data}
+        # Merged first, so that a signal which does not fit the state is kept for a retry.
+        self.desk.merge(self.run, changes)
+        run_parts.drop_signal(self.desk.tx, signal_id)
+        return Done({})
 
 
 class RepeatUntil(Behaviour):

@@ -59,7 +59,7 @@ class JobStep(Behaviour):
         round.token, round.done, round.is_spoiled = new_token(), len(finished), False
         round.cause = round.job_id = None
         if round.done < self.run.needed:
-            self.desk.new_jobs += self._jobs(finished)
+            self.run.new_jobs += self._jobs(finished)
             round.pending = round.total - round.done
 
     @abstractmethod
