@@ -164,7 +164,10 @@ def test_an_empty_batch_has_succeeded(app, watched):
 
 
 def test_a_duplicate_of_a_unique_job_is_no_member(app, watched):
+    heard = []
+    app.on("dispatched", heard.append)
     batch = watched(*(Note.pending("a").unique() for _ in range(3))).dispatch()
+    assert len(heard) == 1
     app.flush()
 
     assert (batch.status().total, calls) == (1, ["a", "then", "finally"])

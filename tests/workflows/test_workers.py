@@ -41,7 +41,10 @@ def test_killed_workers_neither_lose_nor_repeat_anything(make_app, start_worker,
     assert any(job.attempts > 1 for job in jobs)
     assert Counter(job.handler.rpartition(".")[2] for job in jobs) == {
         **dict.fromkeys(("plan", "left", "right"), RUNS),
-        "execute": 6 * RUNS, "tally": 8 * RUNS, "Member": 12 * BATCHES, "Callback": 3 * BATCHES,
+        "execute": 6 * RUNS,
+        "tally": 8 * RUNS,
+        "Member": 12 * BATCHES,
+        "Callback": 3 * BATCHES,
     }
     last_attempts = {job.id: job.attempts for job in jobs}
     for run in runs:

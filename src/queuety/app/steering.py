@@ -123,4 +123,5 @@ class Steering:
 
             return steering.signal(tx, number, name, text)
 
-        return lambda connection: self._core.outbox.send_owned("signal", (), connection, write)
+        about = {"name": name, "run_id": number, "data": text}
+        return lambda joined: self._core.outbox.send_owned("signal", (), joined, write, **about)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Self
 
 from queuety import checks
@@ -30,6 +30,7 @@ class PendingBatch(Builder[BatchHandle]):
         self._allows_failures = False
         self._options: CheckedOptions = {}
         self._callbacks: dict[str, list[Item]] = {}
+        self._drafts: tuple[dict[str, list[Draft]], Spool] | None = None
         self._is_used_up = False
         super().__init__(core)
 
@@ -75,13 +76,11 @@ class PendingBatch(Builder[BatchHandle]):
         if connection is not None:
             self.using(connection)
         self._accounted_for = True
-        if self._sent is None:
-            with ExitStack() as stack:
-                drafted = await in_thread(lambda: stack.enter_context(self._drafted()))
-                self._sent = await self._core.outbox.awaited(
-                    self._connection, lambda joined: self._write(*drafted, joined)
-                )
-        return self._sent
+        with ExitStack() as stack:
+            if self._sent is None:  # an async connection sends on the loop, so draft beforehand
+                stack.callback(setattr, self, "_drafts", None)
+                self._drafts = await in_thread(lambda: stack.enter_context(self._drafted()))
+            return await super().adispatch()
 
     def _call_back(self, kind: str, job: Item | str, payload: object) -> Self:
         is_item = payload is None and not isinstance(job, str | type)
@@ -98,7 +97,7 @@ class PendingBatch(Builder[BatchHandle]):
         self._accounted_for = False
 
     def _send(self, connection: object) -> BatchHandle:
-        with self._drafted() as drafted:
+        with nullcontext(self._drafts) if self._drafts else self._drafted() as drafted:
             return self._write(*drafted, connection)
 
     @contextmanager
@@ -118,12 +117,20 @@ class PendingBatch(Builder[BatchHandle]):
     def _write(
         self, callbacks: dict[str, list[Draft]], spool: Spool, connection: object
     ) -> BatchHandle:
+        outbox, written = self._core.outbox, None
+
         def write(tx: Transaction) -> int:
             from queuety.batches.managing import create
 
-            return create(tx, self._name, self._allows_failures, callbacks, spool.chunks())
+            nonlocal written
+            batch_id, written = create(
+                tx, self._name, self._allows_failures, callbacks, spool.chunks()
+            )
+            return batch_id
 
-        batch_id = self._core.outbox.send_owned("batch", spool, connection, write)
+        batch_id = outbox.send_owned("batch", spool, connection, write, name=self._name)
+        if written:  # a fake writes nothing
+            outbox.announce(written.ids, spool, written.duplicates)
         return BatchHandle(self._core.app, batch_id)
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from queuety.errors import BatchNotFound
 from queuety.jobs.drafts import Draft
 from queuety.store import batches, recalls
 from queuety.store.batches import BatchRow
-from queuety.store.enqueue import enqueue_chunks
+from queuety.store.enqueue import Written, enqueue_chunks
 from queuety.store.reports import moment
 from queuety.store.transaction import Transaction
 
@@ -23,11 +23,11 @@ def create(
     allows_failures: bool,
     callbacks: Callbacks,
     chunks: Iterable[Sequence[Draft]],
-) -> int:
+) -> tuple[int, Written]:
     row = batches.add(tx, name, allows_failures, msgspec.json.encode(callbacks).decode())
     written = enqueue_chunks(tx, (_owned(chunk, f"batch:{row.id}") for chunk in chunks))
     settle(tx, {row: Tally(pending=len(written.ids) - len(written.duplicates))})
-    return row.id
+    return row.id, written
 
 
 def cancel(tx: Transaction, batch_id: int) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import or_
 
-from queuety.store import burials, lines, manage
+from queuety.store import burials, lines, manage, retention
 from queuety.store.sql import param, seconds
 from queuety.store.states import JobRow, State
 from queuety.store.store import Store
@@ -44,6 +44,8 @@ def delete_buried(store: Store, selection: Selection) -> Iterator[int]:
 
 
 def purge(store: Store, age: float) -> Iterator[int]:
+    while retention.purge_slice(store, age):
+        pass
     while job_ids := store.read(manage.purgeable, age):
         yield store.write(manage.purge, job_ids)
         if len(job_ids) < manage.SLICE:

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Self
 
-from msgspec.structs import replace
-
 from queuety import checks
 from queuety.errors import PayloadError
 from queuety.jobs.backoff import Duration
@@ -124,8 +122,10 @@ class Workflow(StepSequence):
             return run_id
 
         def send(connection: object) -> WorkflowHandle:
-            jobs = [replace(work.job, payload=text) for work in plan.steps[0].work]
-            run_id = core.outbox.send_owned("workflow", jobs, connection, write)
+            jobs = [work.job for step in plan.steps for work in step.work]
+            run_id = core.outbox.send_owned(
+                "workflow", jobs, connection, write, name=plan.name, state=text
+            )
             return WorkflowHandle(core.app, run_id, is_duplicate)
 
         return send

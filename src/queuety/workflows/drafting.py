@@ -38,7 +38,7 @@ def draft_work(
     if code.has_failed_hook(step):
         options["has_failed_hook"] = True
     handler = checks.name("a step's import name", code.PREFIX + name)
-    job = make_draft(handler, "", options, core.settings.max_attempts)
+    job = make_draft(handler, "{}", options, core.settings.max_attempts)
     return Work(job, options.get("cost_units", 1))
 
 
