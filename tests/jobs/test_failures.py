@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from harness.diary import note, wait_for_signal
-from queuety import Backoff, Job, JobNotFound, RecordedError
+from queuety import Backoff, Job, JobNotFound, RecordedError, current_job
 from tests.jobs.samples import Broken, Echo, job_count, statuses
 
 
@@ -147,6 +147,21 @@ def test_failed_gets_the_very_exception_once_the_job_is_buried(app, diary, cls):
     [call] = diary.entries()
     assert (call.order, call.type, call.details) == (42, "Declined", {"code": 51})
     assert (handle.status(), job_count(app)) == ("buried", 1)
+
+
+class SelfAware(Job):
+    def handle(self):
+        raise Declined
+
+    def failed(self, error):
+        job = current_job()
+        note("failed", job=[job.id, job.attempt, job.max_attempts])
+
+
+def test_in_failed_the_current_job_is_the_buried_one(app, diary):
+    job = app.dispatch(SelfAware(), max_attempts=2, backoff=0)
+    app.flush()
+    assert [hook.job for hook in diary.entries("failed")] == [[job.id, 2, 2]]
 
 
 def test_failed_runs_after_a_timeout(app, diary):

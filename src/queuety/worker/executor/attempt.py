@@ -84,12 +84,13 @@ class Attempt:
 
     def progress(self, **data: object) -> None:
         merged = {**(self._progress or {}), **data}
-        self._tell(Progress(self.id, encode_result(merged, self.core.settings.max_payload_bytes)))
+        text = encode_result(merged, self.core.settings.max_payload_bytes)
+        self._tell(Progress(self.assignment.id, text))
         self._progress = merged
 
     def spend(self, units: int) -> None:
         self.spent += checks.count("the units to spend", units, least=0)
-        self._tell(Spent(self.id, self.spent))
+        self._tell(Spent(self.assignment.id, self.spent))
 
     # For middleware
 
@@ -105,11 +106,11 @@ class Attempt:
             answer.set_result(True)
         else:
             self.has_asked, self._answer = True, answer
-            self._tell(Ask(self.id, demand))
+            self._tell(Ask(self.assignment.id, demand))
         return answer
 
     def strike(self, throttle: Demand) -> None:
-        self._tell(Strike(self.id, throttle))
+        self._tell(Strike(self.assignment.id, throttle))
 
     def park(self, demand: Demand) -> NoReturn:
         self.parked_at = demand
@@ -144,7 +145,7 @@ class Attempt:
         self.was_called = True
         granted = self.assignment.granted
         if self._holds_window or (granted and any(demand.window for demand in granted)):
-            self._tell(WindowsUsed(self.id))
+            self._tell(WindowsUsed(self.assignment.id))
 
     def hear_answer(self, granted: bool) -> None:
         if self._answer and not self._answer.done():
@@ -200,7 +201,7 @@ class Attempt:
 
     def _set_limit(self, limit: _TimeLimit) -> None:
         self._limit = limit
-        self._tell(Deadline(self.id, limit.ends_at, limit.seconds))
+        self._tell(Deadline(self.assignment.id, limit.ends_at, limit.seconds))
 
     def _tell(self, report: Ask | Deadline | Progress | Spent | Strike | WindowsUsed) -> None:
         if not self.has_ended:  # a thread that the job left behind no longer speaks for it

@@ -17,7 +17,7 @@ from queuety.jobs.attempts import HOOK_OWNER, Assignment, Ending, Outcome
 from queuety.jobs.handlers import Handler
 from queuety.worker.executor import calling
 from queuety.worker.executor.attempt import Attempt
-from queuety.worker.executor.hooks import HookHandler, KeptErrors
+from queuety.worker.executor.hooks import HookAttempt, HookHandler, KeptErrors
 from queuety.worker.executor.interrupts import Interrupt, ThreadInterrupt, interrupt_for_this_thread
 from queuety.worker.executor.line import Line
 from queuety.worker.executor.verdict import judge
@@ -68,7 +68,8 @@ class Executor:
             self._free_slots.get()
 
     def _start(self, assignment: Assignment, interrupt: Interrupt) -> None:
-        attempt = self._running[assignment.id] = Attempt(self._core, self._line, assignment)
+        kind = HookAttempt if assignment.owner == HOOK_OWNER else Attempt
+        attempt = self._running[assignment.id] = kind(self._core, self._line, assignment)
         try:
             handler = self._handler_of(assignment)
         except UnknownHandler:

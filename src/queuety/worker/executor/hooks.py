@@ -12,6 +12,7 @@ from queuety.jobs.attempts import Assignment, HookCall
 from queuety.jobs.catching import call_catch
 from queuety.jobs.names import load
 from queuety.jobs.options import CheckedOptions
+from queuety.worker.executor.attempt import Attempt
 
 if TYPE_CHECKING:
     from queuety.core import Core
@@ -36,6 +37,26 @@ class KeptErrors:
         if others:
             self._kept[key] = others
         return error
+
+
+class HookAttempt(Attempt):
+    """To a hook, `current_job()` is the buried job, and not the hidden one that carries it."""
+
+    @property
+    def id(self) -> int:
+        return self._call.job_id
+
+    @property
+    def attempt(self) -> int:
+        return self._call.attempt
+
+    @property
+    def max_attempts(self) -> int:
+        return self.app.job(self.id).max_attempts
+
+    @property
+    def _call(self) -> HookCall:
+        return msgspec.json.decode(self.assignment.payload, type=HookCall)
 
 
 class HookHandler:
