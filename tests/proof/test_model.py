@@ -151,7 +151,7 @@ class Machine(RuleBasedStateMachine):
         assert self.app.flush(queue) == runs.total()
 
         ran = actors.runs[earlier:]
-        assert (Counter(ran), len(actors.hooks)) == (runs, hooks.total())
+        assert (Counter(ran), Counter(actors.hooks)) == (runs, hooks)
         for name in "ab":
             line = [job.id for job in due if job.order.queue == name]
             assert line == sorted(line, key=ran.index)
