@@ -13,6 +13,7 @@ from pathlib import Path
 
 PATH_VARIABLE = "BENCHMARK_STAMPS"
 PAYLOAD_BYTES = 100
+STEPS_A_RUN = 10  # A workflow's steps stamp consecutive slots.
 
 
 def payloads(count: int) -> Iterator[str]:

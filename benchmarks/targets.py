@@ -54,6 +54,7 @@ TARGETS = [
     Target("pickup", "postgresql", "≤", 1, QUICKEST_PEER),
     Target("idle CPU", "sqlite", "<", 1),
     Target("idle CPU", "postgresql", "<", 1),
+    Target("ten-step runs", "postgresql", "≥", 1, "dbos"),
     Target("import", NO_DATABASE, "≤", 1, "dramatiq"),
 ]
 for database in SQL_DATABASES:
@@ -63,6 +64,8 @@ for database in SQL_DATABASES:
         Target("drain beside a million delayed", database, "≥", 0.8, SMALL_TABLE),
         Target("drain beside a million waiting", database, "≥", 0.8, SMALL_TABLE),
         Target("drain from a backlog of a million", database, "≥", 0.8, SMALL_TABLE),
+        Target("for_each, cost an item, 100,000 against 10,000", database, "≤", 125),
+        Target("tracked batch, cost an item, 100,000 against 10,000", database, "≤", 125),
         Target("worker memory", database, "<", 110),
         Target("worker memory growth", database, "<", FLAT_MEGABYTES),
         Target("batch memory growth, less the ids", database, "<", FLAT_MEGABYTES),

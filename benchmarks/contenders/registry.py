@@ -9,6 +9,7 @@ CLASSES = {
     "procrastinate": "Procrastinate",
     "dramatiq": "Dramatiq",
     "celery": "Celery",
+    "dbos": "DBOS",
 }
 
 

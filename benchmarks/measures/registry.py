@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.contenders.registry import CLASSES
 from benchmarks.trial import Sample, Trial
 
-EVERYONE = tuple(CLASSES)
+EVERYONE = tuple(name for name in CLASSES if name != "dbos")  # It runs only workflows here.
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ MEASURES = {
     "lock": Measure("job_shapes:lock"),
     "chain": Measure("job_shapes:chain"),
     "work": Measure("job_shapes:work"),
+    "workflows": Measure("orchestration:ten_step_runs", ("queuety", "dbos")),
+    "for-each": Measure("orchestration:for_each"),
+    "tracked-batch": Measure("orchestration:tracked_batch"),
     "supervisors": Measure("supervisors:supervisors"),
     "limits-cost": Measure("limits:cost_to_unlimited_jobs"),
     "full-group": Measure("limits:full_group"),

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
-from queuety.errors import DatabaseError
+from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.store import census, manage, recalls, recovery, retention
 from queuety.store.transaction import Transaction
 from queuety.worker.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
@@ -56,7 +56,9 @@ class Chores:
                 try:
                     self._due_at[chore] = chore() + monotonic()
                 except DatabaseError as error:
-                    logger.warning("Upkeep is put off: %s", error)
+                    is_outage = isinstance(error, DatabaseUnavailable)  # which has its own warning
+                    level = logging.DEBUG if is_outage else logging.WARNING
+                    logger.log(level, "Upkeep is put off: %s", error)
                     break
         return min(self._due_at.values(), default=inf) - monotonic()
 
