@@ -191,7 +191,7 @@ async def forgets_to_await(job, next):
         (async_layer, False, "async_layer is async only"),
         (yields, False, "yields gave back a generator"),
         (yields, True, "yields gave back a generator"),
-        (lambda job, next: async_layer(job, next), True, "gave back a coroutine"),  # noqa: PLW0108
+        (lambda job, next: async_layer(job, next), True, "gave back a coroutine"),
         (forgets_to_await, True, "forgets_to_await called next(job) without awaiting it"),
     ],
 )

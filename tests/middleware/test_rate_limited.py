@@ -106,7 +106,7 @@ def test_a_middleware_that_calls_again_makes_further_starts(app):
     def persists(job, next):
         for _ in range(5):
             with suppress(ZeroDivisionError):
-                return next(job)
+                next(job)
 
     ran = []
     layers = [persists, RateLimited(3, 3600)]
