@@ -50,11 +50,12 @@ class Puppet:
     def __init__(self, app, queue):
         self._store = app._core.store
         self._id = next(self._ids)
-        # It names no queue, so no limit keeps room for a job that it will never come back for.
-        self._store.write(workers.enrol, self._id, [], 1, 1)
+        self._store.write(self._serve, [queue])
         self.job, self._hooks = None, []
+        tries = count()
         while not self.job and self._store.write(self._claim, queue):
-            pass
+            assert next(tries) < 100, "claims go round in circles"
+        self._store.write(self._serve, [])  # or limits would keep room for its next claim
         # Failure hooks come first in a line. They are left for the next flush.
         unrun = [Outcome(hook.id, hook.claim, Ending.HANDED_BACK) for hook in self._hooks]
         self._store.write(outcomes.record, unrun)
@@ -65,6 +66,10 @@ class Puppet:
             failure = Failure.of(RuntimeError("as told"))
             outcome = Outcome(self.job.id, self.job.claim, Ending.FAILED, failure=failure)
         self._store.write(outcomes.record, [outcome])
+
+    def _serve(self, tx, queues):
+        workers.leave(tx, self._id)
+        workers.enrol(tx, self._id, queues, 1, 1)
 
     def _claim(self, tx, queue):
         """Gives whether another try may find a job."""
