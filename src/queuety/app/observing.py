@@ -12,7 +12,7 @@ from queuety.events import EVENTS, EventName, JobEvent
 
 if TYPE_CHECKING:
     from queuety.testing import Fake
-    from queuety.worker.service import Worker
+    from queuety.worker.embedded import Worker
 
 Hook = TypeVar("Hook", bound=Callable[[], object])
 Callback = TypeVar("Callback", bound=Callable[[JobEvent], object])
@@ -63,8 +63,8 @@ class Observing:
         log_format: str = "text",
     ) -> Worker:
         """`queuety work`, as an object to start and stop, or to use in `with` or `async with`."""
+        from queuety.worker.embedded import Worker
         from queuety.worker.options import WorkOptions
-        from queuety.worker.service import Worker
 
         options = WorkOptions.parse(
             queue=queue,

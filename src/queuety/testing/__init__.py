@@ -2,7 +2,15 @@
 
 from queuety.testing.clock import Clock
 from queuety.testing.fake import Fake
-from queuety.testing.records import DispatchedBatch, DispatchedJob
+from queuety.testing.records import DispatchedBatch, DispatchedJob, DispatchedWorkflow, SentSignal
 from queuety.testing.scratch import scratch_database
 
-__all__ = ["Clock", "DispatchedBatch", "DispatchedJob", "Fake", "scratch_database"]
+__all__ = [
+    "Clock",
+    "DispatchedBatch",
+    "DispatchedJob",
+    "DispatchedWorkflow",
+    "Fake",
+    "SentSignal",
+    "scratch_database",
+]

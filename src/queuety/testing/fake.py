@@ -6,7 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
 from queuety import Job, checks
-from queuety.testing.records import DispatchedBatch, DispatchedJob, Expected, listed
+from queuety.testing.records import (
+    DispatchedBatch,
+    DispatchedJob,
+    DispatchedWorkflow,
+    Expected,
+    SentSignal,
+    listed,
+)
 
 __tracebackhide__ = True  # pytest then points at the test's own line
 
@@ -21,6 +28,8 @@ class Fake:
         self.jobs: list[DispatchedJob] = []  # those in chains and batches too
         self.chains: list[list[DispatchedJob]] = []
         self.batches: list[DispatchedBatch] = []
+        self.workflows: list[DispatchedWorkflow] = []
+        self.signals: list[SentSignal] = []
 
     def dispatched(
         self, job: Expected, where: Where = None, *, queue: str | None = None
@@ -63,7 +72,7 @@ class Fake:
     ) -> None:
         """At least once, or exactly `times`."""
         wanted = _name(job) + (f" on {queue!r}" if queue else "") + _condition(where)
-        _expect(wanted, times, len(self.dispatched(job, where, queue=queue)), self.jobs)
+        _expect(wanted, times, len(self.dispatched(job, where, queue=queue)), self._everything())
 
     def assert_not_dispatched(
         self, job: Expected, where: Where = None, *, queue: str | None = None
@@ -71,8 +80,8 @@ class Fake:
         self.assert_dispatched(job, where, 0, queue=queue)
 
     def assert_nothing_dispatched(self) -> None:
-        if self.jobs:
-            raise AssertionError(f"Expected nothing to be dispatched.{_report(self.jobs)}")
+        if everything := self._everything():
+            raise AssertionError(f"Expected nothing to be dispatched.{_report(everything)}")
 
     def assert_chained(self, links: Sequence[Expected], times: int | None = None) -> None:
         """A chain of just these links, in this order."""
@@ -100,6 +109,27 @@ class Fake:
             for batch in self.batches
         )
         _expect(wanted + _condition(where), times, count, self.batches or self.jobs)
+
+    def assert_workflow_dispatched(
+        self, name: str, where: Where = None, times: int | None = None
+    ) -> None:
+        """`where` is called with the run's first state."""
+        runs = [run for run in self.workflows if run.name == name]
+        count = sum(bool(not where or where(run.state)) for run in runs)
+        _expect(f"the workflow {name!r}{_condition(where)}", times, count, self._everything())
+
+    def assert_signalled(
+        self, run_id: int, name: str, where: Where = None, times: int | None = None
+    ) -> None:
+        """`where` is called with the signal's data."""
+        sent = [one for one in self.signals if (one.run_id, one.name) == (run_id, name)]
+        count = sum(bool(not where or where(signal.data)) for signal in sent)
+        wanted = f"the signal {name!r} to run {run_id}{_condition(where)}"
+        _expect(wanted, times, count, self._everything())
+
+    def _everything(self) -> list[object]:
+        empty_batches = [batch for batch in self.batches if not batch.jobs]
+        return [*self.jobs, *empty_batches, *self.workflows, *self.signals]
 
 
 def _are(found: list[DispatchedJob], expected: Sequence[Expected]) -> bool:

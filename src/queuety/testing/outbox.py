@@ -14,7 +14,7 @@ from queuety.jobs.drafts import Draft
 from queuety.jobs.handlers import ClassHandler
 from queuety.jobs.payloads import decode_json
 from queuety.testing.fake import Fake
-from queuety.testing.records import DispatchedBatch, DispatchedJob
+from queuety.testing.records import DispatchedBatch, DispatchedJob, DispatchedWorkflow, SentSignal
 
 if TYPE_CHECKING:
     from queuety.core import Core
@@ -66,11 +66,19 @@ class _FakeOutbox(Outbox):
         drafts: Iterable[Draft],
         connection: object,
         write: Callable[[Transaction], int],
+        **about: Any,
     ) -> int:
-        jobs, owner_id = [self._record(draft) for draft in drafts], next(self._ids)
+        new_id, name = next(self._ids), about.get("name", "")
         if kind == "batch":
-            self._fake.batches.append(DispatchedBatch(jobs=jobs, id=owner_id))
-        return owner_id
+            jobs = [self._record(draft) for draft in drafts]
+            self._fake.batches.append(DispatchedBatch(jobs=jobs, name=name, id=new_id))
+        elif kind == "workflow":
+            state = decode_json(about["state"])
+            self._fake.workflows.append(DispatchedWorkflow(id=new_id, name=name, state=state))
+        else:
+            data = decode_json(about["data"])
+            self._fake.signals.append(SentSignal(run_id=about["run_id"], name=name, data=data))
+        return new_id
 
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         return send(None)

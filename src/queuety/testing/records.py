@@ -52,6 +52,26 @@ class DispatchedBatch:
         return f"{label} of {listed(self.jobs, ', ')}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class DispatchedWorkflow:
+    id: int
+    name: str
+    state: dict[str, Any]
+
+    def __str__(self) -> str:
+        return f"the workflow {self.name!r} with {self.state!r:.500}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentSignal:
+    run_id: int
+    name: str
+    data: Any
+
+    def __str__(self) -> str:
+        return f"the signal {self.name!r} to run {self.run_id} with {self.data!r:.500}"
+
+
 def listed(items: list[Any], separator: str, most: int = 20) -> str:
     rest = [f"and {len(items) - most} more"] if len(items) > most else []
     return separator.join([*map(str, items[:most]), *rest]) or "nothing"

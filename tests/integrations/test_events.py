@@ -1,0 +1,112 @@
+import asyncio
+import logging
+
+import pytest
+
+from queuety import Bury, OptionError
+from queuety.events import EVENTS
+
+WATCHED = "tests.integrations.watched_app"
+
+
+def divide(payload):
+    return 1 / payload["by"]
+
+
+@pytest.fixture
+def heard(app):
+    events = []
+    app.register("divide", divide, max_attempts=2, backoff=0)
+    for name in EVENTS:
+        app.on(name, events.append)
+    return events
+
+
+def test_a_job_that_completes(app, heard):
+    job = app.dispatch("divide", {"by": 1}, queue="sums")
+    app.flush()
+
+    assert [event.event for event in heard] == ["dispatched", "started", "completed"]
+    assert {(event.id, event.handler, event.queue) for event in heard} == {
+        (job.id, "divide", "sums")
+    }
+    assert heard[-1].seconds > 0
+
+
+def test_a_job_that_fails_is_logged_with_its_exception(app, heard, caplog):
+    job = app.dispatch("divide", {"by": 0})
+    app.flush()
+
+    assert [(event.event, event.attempt) for event in heard[1:]] == [
+        *[("started", 1), ("failed", 1), ("started", 2), ("failed", 2), ("buried", 2)]
+    ]
+    errors = [record for record in caplog.records if record.levelno == logging.ERROR]
+    assert [(record.job_id, record.exc_info[0]) for record in errors] == [
+        (job.id, ZeroDivisionError)
+    ] * 2
+    assert errors[0].exc_info[1] is heard[2].error
+
+
+def test_each_new_job_is_announced_once(app, heard):
+    twins = [{"handler": "divide", "unique": True}] * 2
+    app.batch(twins)
+    app.chain([{"handler": "divide"}] * 2).dispatch()
+    app.create_batch([{"handler": "divide"}] * 2).dispatch()
+
+    assert sorted(event.id for event in heard) == sorted(job.id for job in app.jobs())
+    assert len(heard) == 5
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("error", [ValueError, SystemExit, Bury, asyncio.CancelledError])
+def test_a_callbacks_error_harms_no_job(app, error, caplog):
+    def fail(event):
+        raise error
+
+    app.register("divide", divide, max_attempts=1)
+    later = []
+    for name in EVENTS:
+        app.on(name)(fail)
+        app.on(name, later.append)
+    good, bad = app.dispatch("divide", {"by": 1}), app.dispatch("divide", {"by": 0})
+    app.flush()
+
+    assert good.result(0) == 1
+    assert [failure.type for failure in app.job(bad).errors] == ["ZeroDivisionError"]
+    assert caplog.text.count("A callback for") == len(later) == 7
+
+
+@pytest.mark.databases("sqlite")
+def test_mistakes_are_refused(app):
+    with pytest.raises(OptionError, match="completed"):
+        app.on("finished")
+    with pytest.raises(OptionError, match="plain function"):
+        app.on("failed", asyncio.sleep)
+    with pytest.raises(OptionError, match="hook"):
+        app.on_startup("open_pool")
+
+
+@pytest.mark.databases("sqlite")
+def test_a_dead_executors_job_is_announced(app, start_worker, diary):
+    app.dispatch("die")
+    assert start_worker(WATCHED, "--burst").wait() == 0
+
+    events = [(entry.event, entry.error) for entry in diary.entries() if entry.event in EVENTS]
+    assert events[1:] == [("failed", "WorkerLost"), ("buried", "WorkerLost")]
+
+
+@pytest.mark.databases("sqlite")
+def test_hooks_surround_an_executors_jobs_on_their_loop(app, start_worker, diary):
+    job = app.dispatch("loop")
+    worker = start_worker(WATCHED, "--burst")
+    assert worker.wait() == 0
+
+    assert diary.events()[:5] == [
+        "startup",
+        "async startup",
+        "started",
+        "completed",
+        "async shutdown",
+    ]
+    assert {entry.loop for entry in diary.entries() if "async" in entry.event} == {job.result(0)}
+    assert "it was closed already" in worker.log
