@@ -36,7 +36,7 @@ def locate(app: Queuety) -> str:
         (name in ("__main__", "__mp_main__"), f"{module_name(name)}:{attribute}")
         for name, module in list(sys.modules.items())
         for attribute, value in list(getattr(module, "__dict__", {}).items())
-        if value is app and module_name(name) != "__main__"
+        if value is app and getattr(module, "__file__", None) and module_name(name) != "__main__"
     ]
     if not places:
         raise ConfigurationError(

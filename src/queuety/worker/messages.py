@@ -31,6 +31,7 @@ class Boot(msgspec.Struct):
     lifeline: int
     path: list[str]
     app: str
+    imports: list[str]
     roots: set[str]
     settings: Settings
     concurrency: int

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
 
@@ -37,7 +38,9 @@ class Host(Protocol):
 class ExecutorProcess:
     """A fresh interpreter, since a SQLite connection must not cross a fork. It leads a group."""
 
-    def __init__(self, core: Core, app_spec: str, options: WorkOptions, ends: Ends) -> None:
+    def __init__(
+        self, core: Core, app_spec: str, options: WorkOptions, ends: Ends, *, imports: Sequence[str]
+    ) -> None:
         far_lifeline, self._lifeline = os.pipe()
         try:
             self._process = subprocess.Popen(
@@ -59,6 +62,7 @@ class ExecutorProcess:
             lifeline=far_lifeline,
             path=[str(folder) for folder in sys.path],
             app=app_spec,
+            imports=list(imports),
             roots=core.registry.roots,
             settings=core.settings,
             concurrency=options.concurrency,

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+from importlib import import_module
 
 import msgspec
 
@@ -29,6 +30,8 @@ def main() -> None:
     core = load_app(boot.app, boot.settings.database_url.text)._core
     core.reconfigure(boot.settings)
     core.registry.roots |= boot.roots
+    for module in boot.imports:
+        import_module(module)
     configure_logging(boot.log_level, boot.log_format)
     _leave_signals_to_supervisor()  # again, in case the app set handlers of its own
     Executor(core, boot.ends, boot.concurrency).run()
