@@ -21,6 +21,7 @@ from queuety.store import lines, reports
 from queuety.store.sql import FOREVER, LIMIT, param, seconds
 from queuety.store.states import State
 from queuety.store.tables import jobs
+from queuety.store.ties import tied_at
 from queuety.store.transaction import Transaction
 
 Place: TypeAlias = tuple[float, int]  # sort key and id
@@ -57,11 +58,11 @@ _FORWARDS = lines.line(None, jobs.c.sort_key, jobs.c.id)
 _BACKWARDS = _FORWARDS.order_by(None).order_by(jobs.c.sort_key.desc(), jobs.c.id.desc())
 # What follows a place is two runs, since no one condition is an index range on every database.
 _AFTER = [
-    _Run.of(_FORWARDS.where(jobs.c.sort_key == _KEY, jobs.c.id > _ID), descending=False),
+    _Run.of(_FORWARDS.where(tied_at("from_key"), jobs.c.id > _ID), descending=False),
     _Run.of(_FORWARDS.where(jobs.c.sort_key > _KEY), descending=False),
 ]
 _BEFORE = [
-    _Run.of(_BACKWARDS.where(jobs.c.sort_key == _KEY, jobs.c.id < _ID), descending=True),
+    _Run.of(_BACKWARDS.where(tied_at("from_key"), jobs.c.id < _ID), descending=True),
     _Run.of(_BACKWARDS.where(jobs.c.sort_key < _KEY), descending=True),
 ]
 _TABLE = _Run.of(

@@ -13,9 +13,10 @@ from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.options import Priority
 from queuety.jobs.records import JobStatus
 from queuety.store import lines
-from queuety.store.sql import LIMIT, NOW, param, seconds
+from queuety.store.sql import LIMIT, NOW, param
 from queuety.store.states import State, tier_of
 from queuety.store.tables import jobs
+from queuety.store.ties import tied_at
 from queuety.store.transaction import Transaction
 
 Totals: TypeAlias = dict[str, Counter[State]]  # by queue
@@ -29,7 +30,8 @@ def _count_of(rows: Select[Any]) -> Select[Any]:
 
 
 _ALL = select(jobs.c.state, jobs.c.queue, func.count()).group_by(jobs.c.state, jobs.c.queue)
-_HOOK_ROWS = select(jobs.c.state, jobs.c.queue).where(jobs.c.owner == HOOK_OWNER).subquery()
+_HOOKS = select(jobs.c.state, jobs.c.queue).where(jobs.c.owner == HOOK_OWNER)
+_HOOK_ROWS = _HOOKS.subquery()
 _LESS_HOOKS = select(*_HOOK_ROWS.c, -func.count()).group_by(*_HOOK_ROWS.c)
 _EXACT = _ALL.union_all(_LESS_HOOKS)  # one statement, so that both see the same moment
 _IN_LINE = _count_of(lines.line(None, jobs.c.id))
@@ -40,7 +42,7 @@ _OLDEST_OF_EACH_TIER = select(
     *(
         select(func.min(front.c.available_at)).scalar_subquery()
         for priority in Priority
-        for front in [_FRONT.where(jobs.c.sort_key == seconds(f"tier_{priority}")).subquery()]
+        for front in [_FRONT.where(tied_at(f"tier_{priority}")).subquery()]
     )
 )
 _TIERS = {f"tier_{priority}": float(tier_of(priority)) for priority in Priority}
@@ -58,7 +60,7 @@ def exact(tx: Transaction) -> Totals:
 
 def capped(tx: Transaction, statuses: Collection[JobStatus], most: int) -> Totals:
     """Every queue, with each of `statuses` counted until it reaches `most`."""
-    hooks = {(state, queue): -number for state, queue, number in tx.rows(_LESS_HOOKS)}
+    hooks = Counter(tx.rows(_HOOKS))
     totals: Totals = defaultdict(Counter)
     for state in State:
         for queue in lines.queues_in(tx, [state]):
@@ -72,7 +74,7 @@ def stats(tx: Transaction, only_queue: str | None, most: int | None) -> dict[str
     if most is None:
         chosen = [found for queue, found in exact(tx).items() if only_queue in (None, queue)]
         return by_status(chosen, JobStatus, None)
-    hooks = {(state, queue): -number for state, queue, number in tx.rows(_LESS_HOOKS)}
+    hooks = Counter(tx.rows(_HOOKS))
     totals = by_status([], JobStatus, most)
     for state in State:
         for queue in [only_queue] if only_queue else lines.queues_in(tx, [state]):

@@ -31,7 +31,6 @@ _UNMET_ABOVE = (
     select(edges.c.id, edges.c.child_id, edges.c.parent_id, jobs.c.state)
     .select_from(edges.outerjoin(jobs, jobs.c.id == edges.c.parent_id))
     .where(among(edges.c.child_id), edges.c.met == 0)
-    .order_by(edges.c.parent_id)
 )
 _ABOVE = select(edges.c.id).where(among(edges.c.child_id))
 _DELETE = delete_rows(edges)
@@ -93,7 +92,10 @@ def orphans(tx: Transaction, parents: Collection[int]) -> list[tuple[JobRow, int
 
 def unmet_parents(tx: Transaction, child: int) -> list[tuple[int, int | None]]:
     """Each parent's id and state, which is None if it no longer exists."""
-    return [(parent, state) for _, _, parent, state in tx.rows(_UNMET_ABOVE, ids=[child])]
+    # Sorted here: asked for this order, PostgreSQL walks every edge by parent.
+    return sorted(
+        {parent: state for *_, parent, state in tx.rows(_UNMET_ABOVE, ids=[child])}.items()
+    )
 
 
 def waive_lost_parents(tx: Transaction, children: Collection[int]) -> set[int]:

@@ -26,7 +26,7 @@ IS_NOT_HOOK = func.coalesce(jobs.c.owner, "") != HOOK_OWNER
 _JOBS = select_rows(jobs, *jobs.c).where(IS_NOT_HOOK)
 _ENDING = select_rows(jobs, jobs.c.state, jobs.c.result, jobs.c.note).where(IS_NOT_HOOK)
 _PAYLOAD = select_rows(jobs, jobs.c.payload)
-_ERRORS = select(errors).where(among(errors.c.job_id)).order_by(errors.c.id)
+_ERRORS = select(errors).where(among(errors.c.job_id))
 _BRIEF = {name: column for name, column in jobs.c.items() if name not in ("policy", "result")} | {
     "payload": func.substr(jobs.c.payload, 1, PREVIEW_LENGTH)
 }
@@ -83,7 +83,7 @@ def find(
 def records(tx: Transaction, job_ids: Collection[int]) -> list[JobRecord]:
     rows = [dict(zip(jobs.c.keys(), row, strict=True)) for row in tx.rows(_JOBS, ids=job_ids)]
     errors_of = defaultdict(list)
-    for _, job_id, attempt, at, kind, hook, message, trace in tx.rows(_ERRORS, ids=job_ids):
+    for _, job_id, attempt, at, kind, hook, message, trace in sorted(tx.rows(_ERRORS, ids=job_ids)):
         errors_of[job_id].append(
             JobError(
                 attempt=attempt,
@@ -132,7 +132,7 @@ def _shared_fields(row: dict[str, Any], reasons: Reasons) -> dict[str, Any]:
     has_started = row["started_at"] is not None and (row["attempts"] > 0 or state.is_finished)
     return {
         **{name: row[name] for name in ("id", "handler", "queue", "attempts", "max_attempts")},
-        "priority": Priority(Priority.URGENT - row["tier"]),
+        "priority": Priority(Priority.URGENT - min(max(row["tier"], 0), 3)),  # if edited by hand
         "status": state.status,
         "available_at": moment(row["available_at"]),
         "created_at": moment(row["created_at"]),
