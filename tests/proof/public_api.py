@@ -18,7 +18,7 @@ from queuety.dispatch.chain import HeadlessChain
 from queuety.events import EVENTS
 from queuety.jobs import options
 from queuety.settings import Settings
-from queuety.worker.service import Worker
+from queuety.worker.embedded import Worker
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")
 SOURCE = Path(queuety.__file__).parent
