@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from chaos.cluster import STALE_TIMEOUT
 from chaos.evidence import BURIED, COMPLETED, Blow, Evidence, Run
 from chaos.faults import EVERYONE
-from chaos.jobs import GROUP_LIMIT, STARTS_PER_WINDOW, WINDOW_SECONDS
+from chaos.jobs import DELAY_SECONDS, GROUP_LIMIT, STARTS_PER_WINDOW, WINDOW_SECONDS
 
 Breaches = Iterator[str]
 
 MAY_BE_BURIED = ("once", "doomed", "overrunning")
 MUST_BE_BURIED = ("doomed", "overrunning")
+PLANNED_FAILURES = {"flaky": 1, "doomed": 2}
 FREEZES = ("SIGSTOP a worker", "silence a worker")
+CLOCK_ROUNDING = 0.002  # a database may keep whole milliseconds
 AFTERMATH = 1.0  # seconds in which a thawed worker learns that it was taken for dead
 
 
@@ -21,6 +24,8 @@ def nothing_is_lost_or_doubled(evidence: Evidence) -> Breaches:
             counts = {len(evidence.rows[key]) for key in keys}
             if counts != {1} and (counts != {0} or unit in evidence.acknowledged):
                 yield f"{unit} has {sorted(counts)} rows for each job"
+            elif counts == {0} and any(evidence.runs.get(key) for key in keys):
+                yield f"{unit} ran, and has no rows"
 
 
 def every_job_ends_rightly(evidence: Evidence) -> Breaches:
@@ -53,10 +58,35 @@ def only_a_fault_repeats_a_run(evidence: Evidence) -> Breaches:
         if key.startswith(("once", "overrunning")) and len(runs) > 1:
             yield f"{key} has tries = 1, and started {len(runs)} times"
         # A worker that thaws may start a job that another has run meanwhile.
-        unexplained = [run for run in runs if not run.has_failed and not _was_frozen(evidence, run)]
+        unexplained = [
+            run for run in runs if not run.has_failed and not _may_look_dead(evidence, run)
+        ]
         for run, following in pairwise(unexplained):
             if not _blows(evidence, run, until=following.start):
                 yield f"{key} ran again, though no fault had struck its run {run.token}"
+
+
+def only_a_fault_changes_the_tries(evidence: Evidence) -> Breaches:
+    for key, rows in evidence.rows.items():
+        runs = evidence.runs.get(key, [])
+        failures = [run for run in runs if run.has_failed]
+        unstruck = [run for run in failures if not _blows(evidence, run, until=runs[-1].start)]
+        planned = PLANNED_FAILURES.get(key.partition("/")[0], 0)
+        if len(unstruck) > planned:
+            yield f"{key} failed {len(unstruck)} times with no fault, and should {planned} times"
+        if key.startswith("once") and rows and rows[0].state == BURIED:
+            buried_at = rows[0].finished_at
+            # One that never started names no worker, so any fault may have taken its claim.
+            blows = _blows(evidence, runs[0], until=buried_at) if runs else evidence.blows
+            if not any(blow.start <= buried_at for blow in blows):
+                yield f"{key} is buried, though no fault had struck it"
+
+
+def attempts_do_not_overlap(evidence: Evidence) -> Breaches:
+    for key, runs in evidence.runs.items():
+        for run, following in pairwise(r for r in runs if not _may_look_dead(evidence, r)):
+            if run.end and run.end > following.start:
+                yield f"{key} started again while its run {run.token} went on"
 
 
 def a_lost_claim_records_nothing(evidence: Evidence) -> Breaches:
@@ -65,7 +95,7 @@ def a_lost_claim_records_nothing(evidence: Evidence) -> Breaches:
             if row.result is not None:
                 runs = evidence.runs[key]
                 later = runs[[run.token for run in runs].index(row.result) + 1 :]
-                if not all(_was_frozen(evidence, run) for run in later):
+                if not all(_may_look_dead(evidence, run) for run in later):
                     yield f"{key} kept the result of run {row.result}, which had been replaced"
 
 
@@ -82,17 +112,27 @@ def order_holds(evidence: Evidence) -> Breaches:
                 yield f"{after} started before {before} had ended"
 
 
+def no_delay_is_cut_short(evidence: Evidence) -> Breaches:
+    for unit, [key] in _units(evidence, "delayed"):
+        due = evidence.offered_at[unit] + DELAY_SECONDS - CLOCK_ROUNDING
+        if any(run.start < due for run in evidence.runs.get(key, ())):
+            yield f"{key} started before it was due"
+
+
 def concurrency_limits_hold(evidence: Evidence) -> Breaches:
     for kind, limit in (("grouped", GROUP_LIMIT), ("locked", 1)):
         running: list[Run] = []
-        for run in _answerable_runs(evidence, kind):
+        for run in _runs_of(evidence, kind):
+            if _may_look_dead(evidence, run):
+                continue
             running = [other for other in running if (other.end or other.start) > run.start] + [run]
             if len(running) > limit:
                 yield f"{', '.join(other.key for other in running)} ran at once"
 
 
 def the_rate_limit_holds(evidence: Evidence) -> Breaches:
-    runs = _answerable_runs(evidence, "rated")
+    # However short a freeze, it can come between a job's start and its note of that.
+    runs = [run for run in _runs_of(evidence, "rated") if not _freezes(evidence, run)]
     for first, too_many in zip(runs, runs[STARTS_PER_WINDOW:], strict=False):
         if too_many.start - first.start < WINDOW_SECONDS:
             yield f"{too_many.key} started in a window that was full"
@@ -107,8 +147,11 @@ PROMISES: list[Callable[[Evidence], Breaches]] = [
     every_job_ends_rightly,
     every_workflow_completes,
     only_a_fault_repeats_a_run,
+    only_a_fault_changes_the_tries,
+    attempts_do_not_overlap,
     a_lost_claim_records_nothing,
     order_holds,
+    no_delay_is_cut_short,
     concurrency_limits_hold,
     the_rate_limit_holds,
     nothing_is_left_over,
@@ -143,11 +186,19 @@ def _blows(evidence: Evidence, run: Run, until: float) -> list[Blow]:
     ]
 
 
-def _was_frozen(evidence: Evidence, run: Run) -> bool:
+def _freezes(evidence: Evidence, run: Run) -> list[Blow]:
+    return [blow for blow in _blows(evidence, run, run.end or run.start) if blow.name in FREEZES]
+
+
+def _may_look_dead(evidence: Evidence, run: Run) -> bool:
     """The one exception to the guarantees: its worker may have been replaced without knowing."""
-    return any(blow.name in FREEZES for blow in _blows(evidence, run, run.end or run.start))
+    return any(
+        # A silenced connection may stay stuck once the silence is over.
+        blow.name.startswith("silence") or blow.end - blow.start > STALE_TIMEOUT / 2
+        for blow in _freezes(evidence, run)
+    )
 
 
-def _answerable_runs(evidence: Evidence, kind: str) -> list[Run]:
-    runs = [run for key, runs in evidence.runs.items() if key.startswith(kind) for run in runs]
-    return sorted((r for r in runs if not _was_frozen(evidence, r)), key=lambda run: run.start)
+def _runs_of(evidence: Evidence, kind: str) -> list[Run]:
+    runs = (run for key, runs in evidence.runs.items() if key.startswith(kind) for run in runs)
+    return sorted(runs, key=lambda run: run.start)

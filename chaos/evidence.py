@@ -39,11 +39,13 @@ class Blow:
 class Row(NamedTuple):
     state: int
     result: Any
+    finished_at: float  # once it has finished
 
 
 @dataclass
 class Evidence:
     offered: dict[str, int] = field(default_factory=dict)  # each unit's size
+    offered_at: dict[str, float] = field(default_factory=dict)
     acknowledged: set[str] = field(default_factory=set)
     runs: dict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
     hooks: set[str] = field(default_factory=set)
@@ -56,6 +58,7 @@ class Evidence:
         match entry.event:
             case "offer":
                 self.offered[entry.key] = int(entry.detail)
+                self.offered_at[entry.key] = entry.at
             case "ack":
                 self.acknowledged.add(entry.key)
             case "start":
@@ -77,9 +80,10 @@ def gather(log: Path, url: str, processes: list[str]) -> Evidence:
     evidence = Evidence(leftovers=leftover_rows(url) + [f"process {each}" for each in processes])
     for entry in Reader(log).new_entries():
         evidence.take_in(entry)
-    for state, payload, result in _query(url, "SELECT state, payload, result FROM queuety_jobs"):
+    jobs = _query(url, "SELECT state, payload, result, finished_at FROM queuety_jobs")
+    for state, payload, result, finished_at in jobs:
         if key := json.loads(payload).get("key"):
-            evidence.rows[key].append(Row(state, result and json.loads(result)))
+            evidence.rows[key].append(Row(state, result and json.loads(result), finished_at))
     for status, text in _query(url, "SELECT status, state FROM queuety_workflow_runs"):
         state = json.loads(text)
         evidence.workflows[state["unit"]] = status, state

@@ -13,6 +13,7 @@ from queuety import Job, current_job
 from queuety.middleware import WithoutOverlapping
 
 GROUP_LIMIT = 2
+DELAY_SECONDS = 0.5
 STARTS_PER_WINDOW, WINDOW_SECONDS = 100, 1
 PLENTY_OF_TRIES = 50  # so that faults alone bury nothing
 

@@ -44,7 +44,9 @@ def _workflow(app: Queuety, keys: list[str]) -> object:
 KINDS = {
     "plain": Kind(1, 150, _batch_of(jobs.Plain)),
     "single": Kind(4, 1, lambda app, keys: app.dispatch(jobs.Plain(keys[0]))),
-    "delayed": Kind(1, 1, lambda app, keys: app.dispatch(jobs.Plain(keys[0]), delay=0.5)),
+    "delayed": Kind(
+        1, 1, lambda app, keys: app.dispatch(jobs.Plain(keys[0]), delay=jobs.DELAY_SECONDS)
+    ),
     "slow": Kind(1, 1, lambda app, keys: app.dispatch(jobs.Slow(keys[0], 0.1))),
     "async": Kind(1, 5, _batch_of(jobs.Awaited)),
     "once": Kind(1, 4, _batch_of(jobs.Once)),
