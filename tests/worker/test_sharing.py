@@ -20,8 +20,7 @@ LOCK_JOBS = {
     "postgresql": "LOCK TABLE queuety_jobs",
     "mysql": "LOCK TABLES queuety_jobs WRITE",
 }
-# Longer than one statement waits for a lock: on SQLite no time at all, and on a server 9 s.
-HOLD_FOR = {"sqlite": 1, "postgresql": 10, "mysql": 10}
+HOLD_FOR = 10  # longer than one statement waits for a lock, and than sqlite3's usual 5 s
 
 
 @pytest.fixture
@@ -61,7 +60,7 @@ def test_a_crowd_starts_on_an_empty_database_and_outwaits_a_stranger(
         stranger.cursor().execute(LOCK_JOBS[database_kind])
         diary.signal("second")
         diary.wait_for("beginning second", 8)
-        time.sleep(HOLD_FOR[database_kind])
+        time.sleep(HOLD_FOR)
 
     assert [producer.wait(90) for producer in producers] == [0] * 8
     wait_until(lambda: app.stats()["completed"] == 16 * EACH and len(app.workers()) == 8)
