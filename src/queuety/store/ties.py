@@ -27,7 +27,7 @@ def tied_at(name: str) -> ColumnElement[bool]:
 @compiles(_Tied)
 def _tied(element: _Tied, compiler: SQLCompiler, **kw: Any) -> str:
     column, value = (compiler.process(clause, **kw) for clause in element.clauses)
-    if compiler.dialect.name == "sqlite":
-        return f"{column} = {value}"
-    # Given `=`, a server sees that the order is by id alone, and may walk the whole table by id.
+    if compiler.dialect.name != "postgresql":
+        return f"{column} = {value}"  # given BETWEEN, MariaDB sorts all that are tied
+    # Given `=`, PostgreSQL sees that the order is by id alone, and walks the whole table by id.
     return f"{column} BETWEEN {value} AND {value}"
