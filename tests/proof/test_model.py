@@ -230,6 +230,14 @@ class Machine(RuleBasedStateMachine):
         for ghost in self.ghosts:
             ghost.report(ending)
 
+    @rule(queue=queues, ending=st.sampled_from(["succeed", "fail"]))
+    def a_worker_is_lost_and_replaced(self, queue, ending):
+        """The steps above in one, since chance seldom puts them in this order."""
+        self.a_worker_claims(queue)
+        self.recover(silent_for=1)
+        self.a_worker_claims(queue)
+        self.a_lost_worker_reports_too_late(ending)
+
     @invariant()
     def the_jobs_are_as_modelled(self):
         real = {
