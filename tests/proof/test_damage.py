@@ -5,7 +5,7 @@ import sqlite3
 import psutil
 import pytest
 
-from queuety import DatabaseUnavailable
+from queuety import DatabaseUnavailable, Priority
 from tests.databases.test_no_room import MEGABYTE, files_limited_to, needs_prlimit
 from tests.jobs.samples import Echo, job_count, overwrite
 
@@ -27,6 +27,14 @@ def test_sqlite_refuses_what_is_no_number_as_the_servers_do(app, database_url):
     overwrite(database_url, job, "max_attempts", "'5'")
     assert app.flush() == 1
     assert [(job.status, job.max_attempts) for job in app.jobs()] == [("completed", 5)]
+
+
+def test_a_priority_out_of_range_reads_as_the_nearest(app, database_url):
+    for tier in (-7, 9):
+        overwrite(database_url, Echo.dispatch(), "tier", tier)
+
+    assert app.flush() == 2
+    assert [job.priority for job in app.jobs()] == [Priority.LOW, Priority.URGENT]
 
 
 @needs_prlimit
