@@ -33,6 +33,10 @@ class Policy(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     def encode(self) -> str | None:
         return None if self == PLAIN else msgspec.json.encode(self).decode()
 
+    def encode_replacement(self) -> str:
+        """Never None, which in an update would leave the stored policy as it is."""
+        return self.encode() or "{}"
+
     def demands(self, handler: str, queue: str, budgets: Mapping[str, int]) -> list[Demand]:
         """Everything the job needs room in. `budgets` is by gate."""
         wanted = []

@@ -46,7 +46,7 @@ def record(tx: Transaction, outcomes: Sequence[Outcome]) -> Recorded:
             move = _obey(stops.get(job.id), _decide(tx, job, outcome), outcome)
             move.spent, move.has_failed_hook = outcome.spent, outcome.has_failed_hook
             if move.started and job.options.unknown_since:  # a later deploy gets its own hour
-                move.policy = replace(job.options, unknown_since=None).encode() or "{}"
+                move.policy = replace(job.options, unknown_since=None).encode_replacement()
             moves.append(move)
     return Recorded(moves, apply(tx, moves))
 
@@ -116,9 +116,9 @@ def _wait_for_deploy(job: JobRow, now: float) -> Move:
     if now - since >= UNKNOWN_HANDLER_PATIENCE:
         name = f"a hook of {job.handler}" if job.owner == HOOK_OWNER else job.handler
         failure = Failure.of(UnknownHandler(f"no worker has known {name!r} for an hour"))
-        policy = replace(job.options, unknown_since=None).encode() or "{}"
+        policy = replace(job.options, unknown_since=None).encode_replacement()
         return Move(job, State.BURIED, started=False, refund=True, failure=failure, policy=policy)
     due = now + min(max(now - since, 1), 60)
-    policy = replace(job.options, unknown_since=since).encode() or "{}"
+    policy = replace(job.options, unknown_since=since).encode_replacement()
     note = f"no worker has known the handler {job.handler!r} so far"
     return Move(job, State.DELAYED, due, started=False, refund=True, note=note, policy=policy)

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from queuety.jobs.attempts import Assignment, Ending, Outcome
+from queuety.jobs.attempts import HOOK_OWNER, Assignment, Ending, Outcome
 from queuety.jobs.demands import Demand
 
 Finished: TypeAlias = list[tuple[Assignment, Outcome]]
+
+_NOT_RUN = (Ending.PARKED, Ending.UNKNOWN, Ending.HANDED_BACK)
 
 
 @dataclass
@@ -41,3 +43,9 @@ class Entries:
         taken = Entries(**vars(self))
         vars(self).update(vars(Entries()))
         return taken
+
+
+def attempts_run(finished: Finished) -> int:
+    return sum(
+        job.owner != HOOK_OWNER and outcome.ending not in _NOT_RUN for job, outcome in finished
+    )

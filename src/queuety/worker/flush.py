@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from queuety.worker.entries import Finished
+from queuety.worker.entries import Finished, attempts_run
 from queuety.worker.executor.executor import Executor
 from queuety.worker.inbox import News
 from queuety.worker.messages import Ends
 from queuety.worker.options import WorkOptions, parse_queues
-from queuety.worker.supervisor import Supervisor, attempts_run
+from queuety.worker.supervisor import Supervisor
 
 if TYPE_CHECKING:
     from queuety.core import Core
@@ -73,12 +73,16 @@ def _execute(core: Core, ends: Ends, supervisor: Supervisor) -> None:
     except BrokenPipeError:
         pass  # the supervisor has failed, and its error is the one to raise
     except BaseException:
-        supervisor.inbox.post(News.STOP)
-        supervisor.inbox.post(News.STOP)
+        _stop_at_once(supervisor)
         raise
     finally:
         os.close(ends.reports)
         os.close(ends.tickets)
+
+
+def _stop_at_once(supervisor: Supervisor) -> None:
+    supervisor.inbox.post(News.STOP)
+    supervisor.inbox.post(News.STOP)  # as a second signal does, this skips the grace
 
 
 @contextmanager
@@ -93,8 +97,7 @@ def _stopping_on_ctrl_c(supervisor: Supervisor) -> Iterator[None]:
     def stop(*_: object) -> None:
         presses.append(True)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        supervisor.inbox.post(News.STOP)
-        supervisor.inbox.post(News.STOP)
+        _stop_at_once(supervisor)
 
     signal.signal(signal.SIGINT, stop)
     try:

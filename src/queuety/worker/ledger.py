@@ -6,12 +6,12 @@ They run on a thread of their own, so that no deadline waits behind a slow query
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from queuety.errors import DatabaseError, DatabaseUnavailable
-from queuety.jobs.attempts import Assignment, Outcome
+from queuety.jobs.attempts import Outcome
 from queuety.store import (
     admission,
     claim,
@@ -29,7 +29,8 @@ from queuety.store.transaction import Transaction
 from queuety.worker import provisional
 from queuety.worker.aside import aside
 from queuety.worker.chores import Chores
-from queuety.worker.entries import Entries, Finished
+from queuety.worker.entries import Entries
+from queuety.worker.errands import Reply, Request, Written
 from queuety.worker.inbox import Inbox
 from queuety.worker.options import WorkOptions
 from queuety.worker.outages import Outage
@@ -38,35 +39,6 @@ if TYPE_CHECKING:
     from queuety.core import Core
 
 OVERLAP_FROM = 100  # outcomes
-
-
-@dataclass
-class Request:
-    worker_id: int
-    entries: Entries
-    capacity: Capacity | None
-    held: dict[int, int] | None  # job to claim, after a commit whose fate is unknown
-    is_idle: bool  # nothing is running, and there is nothing to record
-
-
-@dataclass
-class Written:
-    """What one transaction has achieved."""
-
-    claimed: Claimed | None = None
-    hooks: list[tuple[int, Assignment]] = field(default_factory=list)  # by the buried job's id
-    answers: list[tuple[int, bool]] = field(default_factory=list)
-    has_woken: bool = False
-
-
-@dataclass
-class Reply:
-    written: Written = field(default_factory=Written)
-    outlook: Outlook | None = None
-    settled: Finished = field(default_factory=list)  # provisional jobs, and what to do with each
-    next_chore_in: float = 0
-    is_in_doubt: bool = False
-    is_drained: bool = False
 
 
 class Ledger:

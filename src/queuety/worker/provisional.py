@@ -39,5 +39,5 @@ def _merged_options(core: Core, job: Assignment) -> tuple[str, int]:
     declared = {n: v for n, v in handler.options(restored).items() if n not in _DISPATCH_ONLY}
     said = {n: v for n, v in asdict(stored).items() if v not in (None, ()) and v is not False}
     options = {**declared, **{name: value for name, value in said.items() if name not in _SPENT}}
-    policy = make_policy(job.handler, options).encode() or "{}"
+    policy = make_policy(job.handler, options).encode_replacement()
     return policy, options.get("max_attempts", job.max_attempts)

@@ -10,17 +10,19 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from queuety.jobs.attempts import HOOK_OWNER, Assignment, Ending
+from queuety.jobs.attempts import Assignment
 from queuety.store.claim import Capacity
 from queuety.worker.chores import Chores
-from queuety.worker.entries import Entries, Finished
+from queuety.worker.entries import Entries, Finished, attempts_run
+from queuety.worker.errands import Errand, Reply, Request
 from queuety.worker.heartbeat import Heartbeat
 from queuety.worker.inbox import Inbox, News
 from queuety.worker.journal import Journal
-from queuety.worker.ledger import Ledger, Reply, Request
+from queuety.worker.ledger import Ledger
 from queuety.worker.messages import Answer, Ends, StopReason
 from queuety.worker.options import WorkOptions
 from queuety.worker.outages import Outage
+from queuety.worker.polling import Polling
 from queuety.worker.pool import Pool, Room
 from queuety.worker.processes import Host
 from queuety.worker.rollups import Rollups
@@ -30,10 +32,8 @@ from queuety.worker.wakeups import relay_wakeups
 if TYPE_CHECKING:
     from queuety.core import Core
 
-QUICKEST_POLL = 0.002
 SAVE_PROGRESS_WITHIN = 0.1
 GATHER_REPORTS_FOR = 0.002
-_NOT_RUN = (Ending.PARKED, Ending.UNKNOWN, Ending.HANDED_BACK)
 
 logger = logging.getLogger("queuety.worker")
 
@@ -53,10 +53,9 @@ class Supervisor:
         self.heartbeat = Heartbeat(core.store, options, self.inbox, outage, members.__len__)
         chores = Chores(core, options, self.heartbeat)
         self._ledger = Ledger(core, options, self.inbox, outage, chores)
-        self._errand: _Errand | None = None
+        self._errand: Errand | None = None
         self._is_in_doubt = False
-        self._look_at = 0.0
-        self._poll_interval = QUICKEST_POLL
+        self._polling = Polling(core)
         self._ready_members = 0
 
     @property
@@ -100,7 +99,7 @@ class Supervisor:
         return not self._shutdown.is_over(now, has_outcomes=has_outcomes, is_claiming=is_claiming)
 
     def _wait(self, now: float) -> None:
-        look_at = self._look_at if self._errand is None else inf
+        look_at = self._polling.due_at if self._errand is None else inf
         due = min(look_at, self._pool.due_at(now), self._shutdown.due_at, self._journal.due_at)
         timeout = min(due - now, 1)
         poll = select.poll()
@@ -136,7 +135,7 @@ class Supervisor:
         elif isinstance(item, BaseException):
             raise item
         elif item is News.WAKE:
-            self._look_at, self._poll_interval = now, QUICKEST_POLL
+            self._polling.wake(now)
         elif item is News.STOP:
             self._shutdown.request(now)
         elif item is News.EVICTED:
@@ -149,24 +148,23 @@ class Supervisor:
         ready_members = sum(member.takes_jobs for member in self._pool.members)
         has_new_room, self._ready_members = ready_members > self._ready_members, ready_members
         if self._entries.progress:
-            self._look_at = min(self._look_at, now + SAVE_PROGRESS_WITHIN)
-        if not (self._entries.are_urgent or has_new_room or now >= self._look_at):
+            self._polling.look_by(now + SAVE_PROGRESS_WITHIN)
+        if not (self._entries.are_urgent or has_new_room or now >= self._polling.due_at):
             return
+        self._polling.due_at = inf  # until the ledger replies
         is_fresh = self.heartbeat.is_fresh()
         if not (self._entries or is_fresh):
-            self._look_at = inf  # the heartbeat wakes us
-            return
+            return  # the heartbeat wakes us
         room = self._pool.room(now) if is_fresh else Room()
+        is_idle = self._pool.is_idle and not self._entries and not self._is_in_doubt
         request = Request(
             self.heartbeat.worker_id,
             self._entries.take(),
             Capacity(room.size, len(room.slots)) if room.size else None,
             {job.id: job.claim for job in self._pool.held()} if self._is_in_doubt else None,
-            is_idle=False,
+            is_idle,
         )
-        request.is_idle = self._pool.is_idle and not request.entries and not self._is_in_doubt
-        self._errand = _Errand(request, room, now)
-        self._look_at = inf
+        self._errand = Errand(request, room, now)
         self._ledger.requests.put(request)
 
     def _take_reply(self, reply: Reply, now: float) -> None:
@@ -179,7 +177,7 @@ class Supervisor:
         assignments = claimed.assignments if claimed else []
         if assignments:
             self._pool.pace.note_cycle(now - errand.sent_at)
-            self._poll_interval = QUICKEST_POLL
+            self._polling.quicken()
             self._share_out(assignments, errand, now)
         self._journal.note_failures(reply.settled)
         self._note_outcomes(reply.settled, now)
@@ -190,9 +188,10 @@ class Supervisor:
         self._pool.scaling.note_backlog(is_full, now)
         if reply.is_drained:
             self._shutdown.wind_down(now)
-        self._plan_next_look(reply, has_backlog=is_full, now=now)
+        is_eager = self._options.burst or (is_full and self._pool.scaling.can_grow)
+        self._polling.plan(reply, now, is_eager=is_eager)
 
-    def _share_out(self, assignments: list[Assignment], errand: _Errand, now: float) -> None:
+    def _share_out(self, assignments: list[Assignment], errand: Errand, now: float) -> None:
         if errand.worker_id == self.heartbeat.worker_id and self.heartbeat.is_fresh():
             self._pool.share_out(assignments, errand.room, now)
         else:
@@ -205,7 +204,7 @@ class Supervisor:
                     member.link.send(Answer(job_id, granted))
 
     def _deliver_hooks(
-        self, hooks: Sequence[tuple[int, Assignment]], errand: _Errand, now: float
+        self, hooks: Sequence[tuple[int, Assignment]], errand: Errand, now: float
     ) -> None:
         """A hook goes to the executor that still has the exception."""
         for buried_id, hook in hooks:
@@ -217,17 +216,6 @@ class Supervisor:
         for member in self._pool.members:
             member.awaited_hooks -= errand.kept_errors
 
-    def _plan_next_look(self, reply: Reply, *, has_backlog: bool, now: float) -> None:
-        assert reply.outlook
-        claimed = reply.written.claimed
-        has_more = reply.written.has_woken or reply.is_in_doubt or bool(claimed and claimed.more)
-        longest = self._core.settings.worker_sleep / self._core.store.dialect.polls_per_sleep
-        if self._options.burst or (has_backlog and self._pool.scaling.can_grow):
-            longest = min(longest, 0.1)
-        waits = (self._poll_interval, longest, reply.outlook.quiet_for, reply.next_chore_in)
-        self._look_at = min(self._look_at, now if has_more else now + max(min(waits), 0.001))
-        self._poll_interval = min(self._poll_interval * 2, longest)
-
     def _start_thread(self, name: str, work: Callable[[], None]) -> threading.Thread:
         def run() -> None:
             try:
@@ -238,21 +226,3 @@ class Supervisor:
         thread = threading.Thread(target=run, name=f"queuety-{name}", daemon=True)
         thread.start()
         return thread
-
-
-class _Errand:
-    """What the supervisor must remember of the request that the ledger is working on."""
-
-    def __init__(self, request: Request, room: Room, sent_at: float) -> None:
-        self.worker_id = request.worker_id
-        self.room = room
-        self.sent_at = sent_at
-        self.kept_errors = {o.id for o in request.entries.outcomes if o.keeps_error}
-        self.has_entries = bool(request.entries)
-        self.is_claiming = request.capacity is not None
-
-
-def attempts_run(finished: Finished) -> int:
-    return sum(
-        job.owner != HOOK_OWNER and outcome.ending not in _NOT_RUN for job, outcome in finished
-    )
