@@ -136,6 +136,6 @@ def test_an_outage_gets_a_clear_page_and_then_passes(database_url, visit):
         visitor = visit(create_app(app, authorize=anyone))
         visitor.read("/")
         proxy.cut()
-        assert "The database is not answering" in visitor.read("/jobs", 503)
+        assert "The database is unavailable" in visitor.read("/jobs", 503)
         proxy.restore()
         assert "No jobs match" in visitor.read("/jobs")

@@ -16,7 +16,7 @@ _TITLES = {
     403: "Not allowed",
     404: "Not found",
     409: "Nothing was changed",
-    503: "The database is not answering",
+    503: "The database is unavailable",
 }
 
 
