@@ -13,6 +13,7 @@ from benchmarks.trial import PERCENT, Sample, Trial
 
 RUNS = 1_000
 NARROW, WIDE = 10_000, 100_000
+WARM_UP_ITEMS = 2_000
 POLL_SECONDS = 0.01
 
 # Dispatches that many items, and gives a way to ask for its status.
@@ -74,11 +75,22 @@ def _rate(trial: Trial[Queuety], dispatch: FanOut, items: int) -> float:
         queue.workers_for("throughput", tally) as workers,
     ):
         workers.wait_until_quiet()
-        started = time.perf_counter()
-        status = dispatch(queue, items)
-        while status() == "running" and time.perf_counter() - started < 10 * STALL_SECONDS:
-            time.sleep(POLL_SECONDS)
-        seconds = time.perf_counter() - started
-        if status() != "completed" or tally.done < items:
-            raise BenchmarkError(f"it is {status()}, with {tally.done:,} of {items:,} items run")
+        # What executors load on first use would weigh on the narrow figure, and flatter the wide.
+        _seconds(queue, dispatch, min(items, WARM_UP_ITEMS))
+        workers.wait_until_quiet()
+        tally.clear()
+        seconds = _seconds(queue, dispatch, items)
+        if tally.done < items:
+            raise BenchmarkError(f"only {tally.done:,} of {items:,} items ran")
         return items / seconds
+
+
+def _seconds(queue: Queuety, dispatch: FanOut, items: int) -> float:
+    started = time.perf_counter()
+    status = dispatch(queue, items)
+    while status() == "running" and time.perf_counter() - started < 10 * STALL_SECONDS:
+        time.sleep(POLL_SECONDS)
+    seconds = time.perf_counter() - started
+    if status() != "completed":
+        raise BenchmarkError(f"the fan-out is {status()}")
+    return seconds
