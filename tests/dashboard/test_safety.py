@@ -132,10 +132,10 @@ def test_a_file_that_is_no_database_gets_a_clear_page(tmp_path, visit):
 
 @pytest.mark.databases("postgresql", "mysql")
 def test_an_outage_gets_a_clear_page_and_then_passes(database_url, visit):
-    with Proxy(database_url) as proxy, Queuety(proxy.url) as app:
+    with Proxy(database_url) as proxy, Queuety(proxy.url, database_timeout=3) as app:
         visitor = visit(create_app(app, authorize=anyone))
         visitor.read("/")
-        proxy.cut()
+        proxy.silence()
         assert "The database is unavailable" in visitor.read("/jobs", 503)
         proxy.restore()
         assert "No jobs match" in visitor.read("/jobs")
