@@ -32,7 +32,7 @@ def _install() -> None:
     if not PYTHON.exists():
         venv.create(FOLDER, with_pip=True, symlinks=True)
     # Editable, so that each run measures the code as it is now.
-    packages = ["-r", str(REQUIREMENTS), "-e", f"{ROOT}[postgres,mysql]"]
+    packages = ["-r", str(REQUIREMENTS), "-e", f"{ROOT}[postgres,mysql,dashboard]"]
     if subprocess.run([str(PYTHON), "-m", "pip", "install", "--quiet", *packages]).returncode:
         sys.exit("pip could not install the benchmark's requirements")
     INSTALLED_FROM.write_text(digest)
