@@ -1,8 +1,4 @@
-from benchmarks import environment
+from benchmarks.cli import main
 
-if __name__ == "__main__":
-    environment.enter()
-
-    from benchmarks.cli import main  # Its imports exist only inside that environment.
-
+if __name__ == "__main__":  # some measures spawn processes, which import this again
     main(prog_name="python -m benchmarks")

@@ -43,6 +43,9 @@ class Contender(ABC):
     @abstractmethod
     def workers_for(self, goal: Goal, tally: Tally) -> Workers: ...
 
+    def check_recorded(self) -> None:  # noqa: B027
+        """Raise if workers that have stopped left an outcome unrecorded."""
+
 
 class Peer(Contender):
     # Runs one worker process until it is killed. Its keywords are the settings, bar `processes`.

@@ -5,7 +5,7 @@ from typing import ClassVar
 import queuety
 from benchmarks.contenders.base import Contender, Goal
 from benchmarks.contenders.queuety_jobs import NoOp
-from benchmarks.tally import Tally
+from benchmarks.tally import BenchmarkError, Tally
 from benchmarks.workers import Workers
 
 APP_MODULE = "benchmarks.contenders.queuety_app"
@@ -36,6 +36,10 @@ class Queuety(Contender):
 
     def count_pending(self) -> int:
         return int(self.app.stats()["pending"])
+
+    def check_recorded(self) -> None:
+        if unrecorded := self.app.jobs(status="processing", limit=1):
+            raise BenchmarkError(f"job {unrecorded[0].id} ran, and its outcome was not recorded")
 
     def workers_for(self, goal: Goal, tally: Tally) -> Workers:
         return self.workers(tally, **self.settings[goal])

@@ -14,7 +14,7 @@ from benchmarks.workers import Workers
 JOBS = 20
 # Uneven, so that the jobs cannot fall into step with a worker that polls.
 PAUSE_SECONDS = (0.05, 0.15)
-IDLE_SECONDS = 1.5
+IDLE_SECONDS = 3  # one whole round of a worker's heartbeat and upkeep
 
 
 def pickup(trial: Trial[Contender]) -> Iterator[Sample]:

@@ -42,7 +42,9 @@ def drain_rate(queue: Contender, jobs: int, job_seconds: float = 0) -> float:
     """Start workers on jobs that are already written, and see every one of them run."""
     with Tally(jobs) as tally, queue.workers_for("throughput", tally) as workers:
         workers.wait_for_jobs()
-        return tally.rate(job_seconds)
+        rate = tally.rate(job_seconds)
+    queue.check_recorded()
+    return rate
 
 
 def expect_pending(queue: Contender, jobs: int) -> None:
