@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from queuety.jobs.attempts import Assignment
     from queuety.store.moves import Move
     from queuety.store.store import Store
+    from queuety.store.transaction import Transaction
 
 logger = logging.getLogger("queuety")
 
@@ -58,7 +59,13 @@ class Core:
             opened.close()
 
     def _open_store(self) -> Store:
-        return store.store.Store(self.settings, lambda: self.clock_offset, self._announce_burial)
+        return store.store.Store(self.settings, lambda: self.clock_offset, self._announce)
+
+    def _announce(self, tx: Transaction) -> None:
+        for move in tx.burials:
+            self._announce_burial(move)
+        for written, drafts in tx.follow_ups:
+            self.outbox.announce(written.ids, drafts, written.duplicates)
 
     def _announce_burial(self, move: Move) -> None:
         job, error = move.job, move.failure.as_error() if move.failure else None

@@ -1,12 +1,18 @@
 import asyncio
 import logging
+from contextlib import closing
 
 import pytest
 
+from harness.databases import connect
 from queuety import Bury, OptionError
 from queuety.events import EVENTS
 
 WATCHED = "tests.integrations.watched_app"
+
+
+def step(state):
+    return {}
 
 
 def divide(payload):
@@ -55,6 +61,29 @@ def test_each_new_job_is_announced_once(app, heard):
 
     assert sorted(event.id for event in heard) == sorted(job.id for job in app.jobs())
     assert len(heard) == 5
+
+
+def test_jobs_that_queuety_enqueues_are_announced_too(app, heard, advance):
+    app.register("step", len)
+    app.workflow("steps").then(step).then(step).dispatch()
+    app.create_batch([{"handler": "step"}]).then("step").dispatch()
+    app.schedule("hourly", "step", every=3600)
+    app.run_schedule("hourly")
+    advance(app, 3600)
+    app.flush()
+
+    announced = [event.id for event in heard if event.event == "dispatched"]
+    assert sorted(announced) == sorted(job.id for job in app.jobs())
+    assert len(announced) == 6
+
+
+def test_a_step_is_announced_in_the_callers_transaction(app, heard, database_url):
+    app.migrate()
+    with closing(connect(database_url)) as connection:
+        app.workflow("steps").then(step).dispatch(connection=connection)
+        connection.commit()
+
+    assert [(event.event, event.id) for event in heard] == [("dispatched", app.jobs()[0].id)]
 
 
 @pytest.mark.databases("sqlite")

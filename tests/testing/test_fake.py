@@ -158,3 +158,12 @@ def test_workflows_and_signals(app, fake):
     assert "'research' with {'brief': 42}" in failure_of(fake.assert_nothing_dispatched)
     assert "the signal 'approval'" in failure_of(fake.assert_signalled, run.id, "refusal")
     failure_of(fake.assert_workflow_dispatched, "other")
+
+
+def test_a_schedule_run_by_hand_is_recorded(app):
+    app.schedule("hourly", "report", {"full": True}, every=3600)
+    with app.fake() as fake:
+        app.run_schedule("hourly")
+
+    fake.assert_dispatched("report", where=lambda payload: payload["full"], times=1)
+    assert app.jobs() == []

@@ -74,8 +74,8 @@ class Scheduling:
         name = checks.name("a schedule's name", name)
         declared = self._core.schedules.get(name)
         own = (declared, declared.draft()) if declared else None
-        job_id, duplicate = self._core.store.write(managing.run_now, name, own)
-        return JobHandle(self._core, job_id, duplicate=duplicate)
+        job = own[1] if own else self._core.store.read(managing.stored_job, name)
+        return self._core.outbox.send_scheduled(job, lambda tx: managing.run_now(tx, name, own))
 
     def schedules(self) -> list[ScheduleRecord]:
         from queuety.schedules import managing

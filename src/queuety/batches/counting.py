@@ -13,7 +13,7 @@ from queuety.batches.records import BatchStatus
 from queuety.jobs.drafts import Draft
 from queuety.store import batches
 from queuety.store.batches import BatchRow
-from queuety.store.enqueue import enqueue
+from queuety.store.enqueue import enqueue_follow_ups
 from queuety.store.moves import Move
 from queuety.store.states import State
 from queuety.store.transaction import Transaction
@@ -94,7 +94,7 @@ def settle(tx: Transaction, tallies: Mapping[BatchRow, Tally]) -> None:
         jobs = [job for kind in due[batch_id] for job in callbacks.get(kind, ())]
         drafts += [replace(job, owner=f"batch-callback:{batch_id}") for job in jobs]
     if drafts:
-        enqueue(tx, drafts)
+        enqueue_follow_ups(tx, drafts)
 
 
 def _with_tally(tx: Transaction, row: BatchRow, tally: Tally) -> BatchRow:

@@ -70,6 +70,15 @@ class Outbox:
         """
         return self._core.store.write_on(self._transaction(connection), write)
 
+    def send_scheduled(
+        self, draft: Draft, write: Callable[[Transaction], tuple[int, bool]]
+    ) -> JobHandle:
+        """`write` stores the job as its schedule's latest: its id, and whether that is a twin's."""
+        if self._transaction(None) is not None:
+            return self.send(draft, None)  # or workers would wait on the schedule until the commit
+        job_id, duplicate = self._core.store.write(write)
+        return JobHandle(self._core, job_id, duplicate=duplicate)
+
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         """Call `send(connection)` without blocking the event loop."""
         if connection is None or connection is False:

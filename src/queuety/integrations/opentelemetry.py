@@ -75,6 +75,11 @@ class _TracedOutbox(Outbox):
         with self._sending(jobs):
             return self._inner.send_owned(kind, jobs, connection, write, **about)
 
+    def send_scheduled(
+        self, draft: Draft, write: Callable[[Transaction], tuple[int, bool]]
+    ) -> JobHandle:
+        return self._inner.send_scheduled(draft, write)
+
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         return await self._inner.awaited(connection, send)
 

@@ -11,12 +11,11 @@ from math import inf
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfoNotFoundError
 
-from queuety.events import JobEvent
 from queuety.jobs.drafts import Draft
 from queuety.schedules.declaration import Declaration, decode_draft, encode_draft
 from queuety.schedules.timing import Timing, decode_timing
 from queuety.store import schedules
-from queuety.store.enqueue import enqueue
+from queuety.store.enqueue import enqueue_follow_ups
 from queuety.store.schedules import ScheduleRow
 from queuety.store.transaction import Transaction
 
@@ -73,8 +72,7 @@ class Firing:
         store = self._core.store
         if timing.overlap == "buffer" and store.read(schedules.last_job_is_live, row):
             return inf
-        if fired := store.write(_fire, row, timing, self._drafts.get(row.name), now):
-            self._core.listeners.emit(fired)
+        store.write(_fire, row, timing, self._drafts.get(row.name), now)
         return timing.tick_after(timing.caught_up(row.counted_from, now))
 
     def _next_tick(self, row: ScheduleRow, timing: Timing) -> float:
@@ -89,25 +87,24 @@ class Firing:
 
 def enqueue_for(tx: Transaction, row: ScheduleRow, job: Draft) -> tuple[int, bool]:
     """Write a job of a locked schedule. Gives its id, and whether that is a live twin's."""
-    [job_id], duplicates = enqueue(tx, [job])
+    [job_id], duplicates = enqueue_follow_ups(tx, [job])
     schedules.save(tx, row._replace(last_run_at=tx.now, last_job_id=job_id))
     return job_id, bool(duplicates)
 
 
 def _fire(
     tx: Transaction, seen: ScheduleRow, timing: Timing, job: Draft | None, now: float
-) -> JobEvent | None:
+) -> None:
     row = schedules.lock(tx, seen.name)
     if row is None or row.counted_from != seen.counted_from:
-        return None  # another worker was first
+        return  # another worker was first
     row = row._replace(counted_from=timing.caught_up(row.counted_from, max(now, tx.now)))
     if timing.overlap != "allow" and schedules.last_job_is_live(tx, row):
         if timing.overlap == "skip":
             schedules.save(tx, row)
-        return None
+        return
     job = job or decode_draft(schedules.jobs_of(tx, [row.name])[row.name])
-    job_id, is_duplicate = enqueue_for(tx, row, job)
-    return None if is_duplicate else JobEvent("dispatched", job_id, job.handler, job.queue)
+    enqueue_for(tx, row, job)
 
 
 def _store_declared(

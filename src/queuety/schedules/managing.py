@@ -32,12 +32,17 @@ def remove(tx: Transaction, name: str) -> None:
     schedules.delete(tx, name)
 
 
+def stored_job(tx: Transaction, name: str) -> Draft:
+    if job := schedules.jobs_of(tx, [name]).get(name):
+        return decode_draft(job)
+    raise ScheduleNotFound(f"there is no schedule {name!r}")
+
+
 def run_now(
     tx: Transaction, name: str, declared: tuple[Declaration, Draft] | None
 ) -> tuple[int, bool]:
     if declared is None:
-        row = _lock(tx, name)
-        return enqueue_for(tx, row, decode_draft(schedules.jobs_of(tx, [name])[name]))
+        return enqueue_for(tx, _lock(tx, name), stored_job(tx, name))
     declaration, job = declared
     unstored = ScheduleRow(name, declaration.timing.encode(), tx.now - declaration.age, tx.now)
     return enqueue_for(tx, schedules.add_or_lock(tx, unstored, encode_draft(job)), job)

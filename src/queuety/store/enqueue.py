@@ -69,6 +69,13 @@ def enqueue(tx: Transaction, drafts: Sequence[Draft]) -> Written:
     return Written(ids, duplicates)
 
 
+def enqueue_follow_ups(tx: Transaction, drafts: Sequence[Draft]) -> Written:
+    """For jobs that no outbox sees: a workflow's steps, a batch's callbacks, a schedule's job."""
+    written = enqueue(tx, drafts)
+    tx.follow_ups.append((written, drafts))
+    return written
+
+
 def enqueue_chunks(tx: Transaction, chunks: Iterable[Sequence[Draft]]) -> Written:
     written = Written([], set())
     for chunk in chunks:

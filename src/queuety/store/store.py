@@ -12,7 +12,6 @@ from queuety.settings import Settings
 from queuety.store import admission, callers, connections, migrations
 from queuety.store.dialects import open_dialect
 from queuety.store.dialects.base import Contention
-from queuety.store.moves import Move
 from queuety.store.sql import select_rows
 from queuety.store.tables import jobs
 from queuety.store.transaction import Transaction
@@ -29,12 +28,12 @@ class Store:
         self,
         settings: Settings,
         clock_offset: Callable[[], float],
-        on_burial: Callable[[Move], None],
+        announce: Callable[[Transaction], None],
     ) -> None:
         self.settings = settings
         self.dialect = open_dialect(settings)
         self._clock_offset = clock_offset
-        self._on_burial = on_burial
+        self._announce = announce
         self._schema_checked = False
 
     def clock(self) -> float:
@@ -118,8 +117,8 @@ class Store:
                 error.args = (f"{error} (the write may or may not have been committed)",)
             raise
         self.dialect.wake_after_commit(tx)
-        for move in tx.burials:
-            self._on_burial(move)
+        if tx.burials or tx.follow_ups:
+            self._announce(tx)
         return result
 
     def _join(
@@ -135,6 +134,8 @@ class Store:
             result = change(tx)
             self.dialect.wake_before_commit(tx)
         self.dialect.wake_after_commit(tx)
+        if tx.burials or tx.follow_ups:
+            self._announce(tx)
         return result
 
     def _patiently(self, operation: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -13,6 +13,8 @@ from queuety.store.compiler import Compiler
 from queuety.store.sql import NOW
 
 if TYPE_CHECKING:
+    from queuety.jobs.drafts import Draft
+    from queuety.store.enqueue import Written
     from queuety.store.moves import Move
     from queuety.store.store import Store
 
@@ -34,6 +36,7 @@ class Transaction:
         self.held_gates: set[str] = set()  # those that a review has locked
         self.freed: dict[str, int] = defaultdict(int)  # by gate, the weight of deleted permits
         self.burials: list[Move] = []  # to announce after the commit
+        self.follow_ups: list[tuple[Written, Sequence[Draft]]] = []  # likewise
         self._compiler = compiler
         self._known: dict[object, Any] = {}
 

@@ -80,6 +80,9 @@ class _FakeOutbox(Outbox):
             self._fake.signals.append(SentSignal(run_id=about["run_id"], name=name, data=data))
         return new_id
 
+    def send_scheduled(self, draft: Draft, write: object) -> JobHandle:
+        return self.send(draft, None)
+
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         return send(None)
 

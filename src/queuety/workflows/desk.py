@@ -9,7 +9,7 @@ import msgspec
 
 from queuety.errors import WorkflowNotFound
 from queuety.store import recalls, run_parts, runs
-from queuety.store.enqueue import enqueue
+from queuety.store.enqueue import enqueue_follow_ups
 from queuety.store.recalls import Reach
 from queuety.store.run_parts import EventRow
 from queuety.store.runs import RunRow
@@ -122,7 +122,7 @@ class Desk:
         owed = [recalls.prepare(tx, *recall) for recall in self._recalls]
         new_jobs = [job for run in changed for job in run.new_jobs]
         for start in range(0, len(new_jobs), JOBS_AT_ONCE):
-            enqueue(tx, new_jobs[start : start + JOBS_AT_ONCE])
+            enqueue_follow_ups(tx, new_jobs[start : start + JOBS_AT_ONCE])
         # Last, because a cancellation comes back to its run, which must be up to date by then.
         recalls.cancel_held(tx, self.stray_jobs, "its workflow no longer waits for it")
         for recall in owed:

@@ -16,6 +16,10 @@ from shop.models import Order  # noqa: E402
 from queuety.integrations.django import app  # noqa: E402
 
 
+def step(state):
+    return {}
+
+
 def items():
     return sorted(job.payload["item"] for job in app.jobs(status="pending"))
 
@@ -50,9 +54,12 @@ class SameDatabase(Clean):
             app.chain([Place("four"), Place("five")]).dispatch()
             app.create_batch([Place("six")]).dispatch()
             async_to_sync(Place.adispatch)("seven")
+            app.workflow("eight").then(step).dispatch()
+            app.schedule("nine", Place("nine"), every=3600)
+            app.run_schedule("nine")
             transaction.set_rollback(True)
 
-        assert items() == []
+        assert app.jobs(status="pending") == []
 
     def test_savepoints_count(self):
         with transaction.atomic():
