@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
-
 import click
+from msgspec.structs import asdict
 
 from queuety import HandlerMetrics, Queuety
 from queuety.cli.output import format_option, show_rows
@@ -25,9 +24,9 @@ def metrics(app: Queuety, minutes: int, queue: str | None, output_format: str) -
         empty = f"No job has run in the last {counted(minutes, 'minute')}."
         show_rows(map(_for_people, found), columns, output_format, empty=empty)
     else:
-        show_rows(found, [field.name for field in fields(HandlerMetrics)], output_format)
+        show_rows(found, HandlerMetrics.__struct_fields__, output_format)
 
 
 def _for_people(row: HandlerMetrics) -> dict[str, object]:
     times = {name: f"{getattr(row, name):.3f} s" for name in ("median", "p95", "mean_wait")}
-    return {**vars(row), **times, "failure_rate": f"{row.failure_rate:.1%}"}
+    return {**asdict(row), **times, "failure_rate": f"{row.failure_rate:.1%}"}

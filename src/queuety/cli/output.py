@@ -6,12 +6,13 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, is_dataclass
 from datetime import datetime
 from enum import Enum, IntEnum
 from typing import Any
 
 import click
+from msgspec import Struct
+from msgspec.structs import asdict
 from rich.cells import cell_len
 
 from queuety.cli.text import visible
@@ -36,7 +37,7 @@ def say(message: str) -> None:
 def show_rows(
     rows: Iterable[object], columns: Sequence[str], output_format: str, *, empty: str = "None."
 ) -> None:
-    """Print dataclasses or dicts. JSON has every field; a table and CSV have `columns`."""
+    """Print records or dicts. JSON has every field; a table and CSV have `columns`."""
     records = [fields_of(row) for row in rows]
     if output_format == "json":
         _show_json(records)
@@ -47,7 +48,7 @@ def show_rows(
 
 
 def show_record(record: object, output_format: str) -> None:
-    """Print one dataclass or dict, whole."""
+    """Print one record or dict, whole."""
     values = fields_of(record)
     if output_format == "json":
         _show_json(values)
@@ -91,14 +92,14 @@ def _show_csv(records: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> N
 def fields_of(record: object) -> Mapping[str, Any]:
     if isinstance(record, Mapping):
         return record
-    assert is_dataclass(record)
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    assert isinstance(record, Struct)
+    return asdict(record)
 
 
 def _for_json(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat()
-    return fields_of(value) if is_dataclass(value) else str(value)
+    return asdict(value) if isinstance(value, Struct) else str(value)
 
 
 def _for_csv(value: object) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict
 
 import click
+from msgspec.structs import asdict
 
 from queuety import PayloadError, Queuety, WorkflowStateError, WorkflowStatus
 from queuety.cli.output import format_option, say, show_record, show_rows
@@ -56,7 +56,7 @@ def status(app: Queuety, /, run_id: int, output_format: str) -> None:
     run = app.workflow_status(run_id)
     if output_format != "table":
         return show_record(run, output_format)
-    fields = {name: value for name, value in vars(run).items() if name not in ("steps", "budget")}
+    fields = {name: value for name, value in asdict(run).items() if name not in ("steps", "budget")}
     show_record(fields, output_format)
     say("")
     steps = ({"step": step.name, **asdict(step)} for step in run.steps)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from tempfile import SpooledTemporaryFile
 from typing import IO
 
 import msgspec
@@ -56,6 +55,8 @@ class Spool:
 
 @contextmanager
 def spooled(drafts: Iterable[Draft]) -> Iterator[Spool]:
+    from tempfile import SpooledTemporaryFile  # slow to import, and only a batch needs it
+
     file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
     try:
         yield Spool(file, drafts)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from msgspec import Struct
 
-@dataclass(frozen=True, kw_only=True)
-class ScheduleRecord:
+
+class ScheduleRecord(Struct, frozen=True, kw_only=True):
     name: str
     handler: str
     payload: Any

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
+
+from msgspec import Struct
 
 
 class WorkflowStatus(StrEnum):
@@ -17,14 +18,12 @@ class WorkflowStatus(StrEnum):
     CANCELLED = "cancelled"
 
 
-@dataclass(frozen=True)
-class BudgetUsage:
+class BudgetUsage(Struct, frozen=True):
     used: int
     limit: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkflowStep:
+class WorkflowStep(Struct, frozen=True, kw_only=True):
     name: str
     kind: str  # the builder's method: then, parallel, for_each, delay, wait_for_signal and so on
     status: str  # pending, completed, compensated or, for the current step, the run's status
@@ -32,8 +31,7 @@ class WorkflowStep:
     total: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkflowSummary:
+class WorkflowSummary(Struct, frozen=True, kw_only=True):
     """A run without its state and steps, which may be large."""
 
     id: int
@@ -50,14 +48,12 @@ class WorkflowSummary:
     finished_at: datetime | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkflowRecord(WorkflowSummary):
+class WorkflowRecord(WorkflowSummary, frozen=True, kw_only=True):
     state: dict[str, Any]
     steps: list[WorkflowStep]
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkflowEvent:
+class WorkflowEvent(Struct, frozen=True, kw_only=True):
     """One line of a run's timeline."""
 
     id: int

@@ -9,7 +9,6 @@ from queuety.jobs.payloads.codec import Codec
 from queuety.jobs.payloads.faults import Fault
 from queuety.jobs.payloads.models import Model, is_model
 from queuety.jobs.payloads.plain import TooDeep, decode_json, write
-from queuety.jobs.payloads.planning import codec_for
 from queuety.jobs.payloads.records import Record
 
 T = TypeVar("T")
@@ -41,4 +40,6 @@ def decode_job(cls: type[T], text: str) -> T:
 
 @lru_cache(maxsize=4096)
 def _plan(cls: type) -> Codec:
+    from queuety.jobs.payloads.planning import codec_for  # slow to import, with all its types
+
     return Model(cls) if is_model(cls) else Record(cls, codec_for)
