@@ -229,3 +229,8 @@ def test_a_batch_is_purged_once_none_of_its_members_is_buried(app, watched, adva
     app.purge()
     with pytest.raises(BatchNotFound):
         app.cancel_batch(failed)
+
+
+def test_a_callback_that_is_no_job_is_named(app):
+    with pytest.raises(OptionError, match="the catch callback must be a job or a handler's name"):
+        app.create_batch([]).catch(print).dispatch()

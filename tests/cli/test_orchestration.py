@@ -50,6 +50,13 @@ def test_schedules(app, cli):
     assert cli("schedule", "list").output == "No schedules.\n"
 
 
+def test_running_a_schedule_says_when_its_unique_job_has_a_twin(app, cli):
+    app.add_schedule("nightly", "cleanup", every=3600, unique=True)
+    twin = app.run_schedule("nightly")
+
+    assert f"job {twin.id} is its twin" in cli("schedule", "run", "nightly").output
+
+
 def test_a_mistake_gets_one_line(cli, waiting):
     mistakes = {
         "no workflow run 99": ("workflow", "status", 99),

@@ -12,6 +12,11 @@ def spend_on_item(state, item):
     current_job().spend(10)
 
 
+def spend_and_fail(state):
+    current_job().spend(10)
+    raise ValueError("wasted")
+
+
 def repeat(state, item):
     return item * 400
 
@@ -69,6 +74,14 @@ def test_what_failed_attempts_spend_counts_before_the_next_step(flow, finish):
     assert run.budget["cost_units"].used == 21
 
 
+def test_retrying_buried_jobs_does_not_get_round_the_budget(app, flow, finish):
+    run = finish(flow.then(spend_and_fail, max_attempts=1).max_cost_units(5))
+    app.retry_buried()
+
+    assert app.flush() == 0
+    assert "max_cost_units is 5, and the run needs 11" in app.workflow_status(run).error
+
+
 def test_an_overdrawn_run_does_not_start_to_wait(flow, finish):
     run = finish(flow.then(spend).wait_for_signal("go").max_cost_units(5), price=9)
 
@@ -97,3 +110,15 @@ def test_max_payload_bytes_bounds_every_state(make_app):
     app.flush()
 
     assert "max_payload_bytes is 1000" in run.status().error
+
+
+def test_results_that_did_not_fit_are_kept_by_a_retry_that_makes_room(app, flow, finish):
+    run = finish(flow.for_each("items", double, "out").max_state_bytes(30), items=["abc", "def"])
+    assert "max_state_bytes is 30" in run.error
+
+    app.retry_workflow(run)  # only other results could fit
+    app.flush()
+    assert calls == ["abc", "def"] * 2
+
+    app.retry_workflow(run, max_state_bytes=100)
+    assert app.workflow_status(run).state["out"] == ["abcabc", "defdef"]

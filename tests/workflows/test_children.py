@@ -84,3 +84,9 @@ def test_only_its_own_children_can_be_waited_for(app, flow, finish, stranger):
     app.workflow("other").wait_for_signal("go").dispatch()
 
     assert "not the id of a run" in finish(flow.wait_for_workflows("ids"), ids=[stranger]).error
+
+
+def test_a_loop_that_nests_its_childrens_states_too_deep_fails_the_run(app, flow):
+    flow.run_workflow(app.workflow("child").delay(0), "kid").repeat_until("child", "never")
+
+    assert "nested more than 100 levels deep" in flow.dispatch().status().error

@@ -52,7 +52,9 @@ def nested():
         (lambda w: w.then(first, queu="a"), "did you mean 'queue'"),
         (lambda w: w.then(first, unique=True), "idempotency_key"),
         (lambda w: w.parallel([]), "a list of steps"),
-        (lambda w: w.parallel(first), "a list of steps"),
+        (lambda w: w.parallel(first, second), "a list of steps"),
+        (lambda w: w.for_each([1, 2], double), "for_each: the state's key to read must be"),
+        (lambda w: w.then(first).repeat_until(first, "done"), "name of the step to go back to"),
         (lambda w: w.for_each("items", double, mode="any"), "one of all, first_success, quorum"),
         (lambda w: w.for_each("items", double, mode="quorum"), "go together"),
         (lambda w: w.compensate_with(first), "must follow a step"),
@@ -117,7 +119,7 @@ def test_a_signal_commits_or_rolls_back_with_its_caller(app, flow, caller):
 
 def test_purging_takes_only_runs_that_are_over_for_good(app, flow, finish, advance, database_url):
     broken.add("second")
-    done = finish(flow.then(first).idempotency_key(1), large="x" * 20_000)
+    done = finish(flow.then(first).compensate_with(first).idempotency_key(1), big="x" * 20_000)
     failed = finish(app.workflow("failed").then(second))
     parent = app.workflow("parent").start_workflows("items", app.workflow("c").then(square), "ids")
     waiting = finish(parent.wait_for_signal("go").wait_for_workflows("ids", "kids"), items=[3])
@@ -134,7 +136,7 @@ def test_purging_takes_only_runs_that_are_over_for_good(app, flow, finish, advan
 
     app.cancel_workflow(failed)
     app.purge(0)
-    for table in ("runs", "states", "keys", "events", "signals", "outputs"):
+    for table in ("runs", "states", "keys", "events", "signals", "outputs", "undos"):
         assert run_sql(database_url, f"SELECT * FROM queuety_workflow_{table}") == []
 
 

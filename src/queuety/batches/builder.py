@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,9 +10,11 @@ from queuety import checks
 from queuety.batches.handle import BatchHandle
 from queuety.dispatch.builder import Builder
 from queuety.dispatch.items import Item, draft_item, draft_items, several
+from queuety.dispatch.pending import PendingJob
 from queuety.dispatch.spool import Spool, spooled
 from queuety.errors import OptionError
 from queuety.jobs.drafts import Draft
+from queuety.jobs.job import Job
 from queuety.jobs.options import CheckedOptions, Priority, check_options
 from queuety.threads import in_thread
 
@@ -105,7 +107,7 @@ class PendingBatch(Builder[BatchHandle]):
         if self._is_used_up:  # the batch would lack its members, and still report success
             raise OptionError("an earlier dispatch() used up this batch's iterator: create another")
         callbacks = {
-            kind: [draft_item(self._core, item, self._options) for item in items]
+            kind: [self._draft_callback(kind, item) for item in items]
             for kind, items in self._callbacks.items()
         }
         if any(job.after for jobs in callbacks.values() for job in jobs):
@@ -113,6 +115,11 @@ class PendingBatch(Builder[BatchHandle]):
         self._is_used_up = isinstance(self._items, Iterator)
         with spooled(draft_items(self._core, self._items, self._options)) as spool:
             yield callbacks, spool
+
+    def _draft_callback(self, kind: str, item: Item) -> Draft:
+        if not isinstance(item, Job | PendingJob | Mapping):
+            raise checks.refusal(f"the {kind} callback", "a job or a handler's name", item)
+        return draft_item(self._core, item, self._options)
 
     def _write(
         self, callbacks: dict[str, list[Draft]], spool: Spool, connection: object

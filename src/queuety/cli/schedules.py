@@ -81,4 +81,7 @@ def remove(app: Queuety, /, name: str) -> None:
 def run(app: Queuety, /, name: str) -> None:
     """Dispatch a schedule's job now. Its ticks stay as they are."""
     job = app.run_schedule(name)
-    say(f"Job {job.id} is the same." if job.duplicate else f"Dispatched job {job.id}.")
+    if job.duplicate:
+        say(f"Nothing was dispatched: the job is unique, and job {job.id} is its twin.")
+    else:
+        say(f"Dispatched job {job.id}.")

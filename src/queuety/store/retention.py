@@ -18,6 +18,7 @@ from queuety.store.tables.orchestration import (
     runs,
     schedules,
     signals,
+    undos,
 )
 from queuety.store.transaction import Transaction
 
@@ -44,7 +45,7 @@ _DELETE_STATES = delete_rows(large_states)
 _DELETE_KEYS = delete_rows(run_keys)
 _PARTS_OF_RUNS = [
     (select(table.c.id).where(among(table.c.run_id)), delete_rows(table))
-    for table in (events, outputs, signals)
+    for table in (events, outputs, signals, undos)
 ]
 
 

@@ -1,4 +1,4 @@
-"""What hangs from a workflow run: its branches' outputs, its signals and its timeline."""
+"""What hangs from a workflow run: its branches' outputs, undos, signals and timeline."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from queuety.store.sql import LIMIT, among, delete_rows, param, update_rows
-from queuety.store.tables.orchestration import events, outputs, signals
+from queuety.store.tables.orchestration import events, outputs, signals, undos
 from queuety.store.transaction import Transaction
 
 
@@ -24,6 +24,15 @@ _ADD_OUTPUTS = outputs.insert().inline()
 _OUTPUTS = select(outputs.c.entries).where(among(outputs.c.run_id)).order_by(outputs.c.id)
 _OUTPUT_IDS = select(outputs.c.id).where(among(outputs.c.run_id))
 _DELETE_OUTPUTS = delete_rows(outputs)
+
+_ADD_UNDO = undos.insert().inline()
+_LAST_UNDO = (
+    select(undos.c.id, undos.c.step_number, undos.c.output)
+    .where(undos.c.run_id == param("run", undos.c.run_id))
+    .order_by(undos.c.id.desc())
+    .limit(1)
+)
+_DELETE_UNDOS = delete_rows(undos)
 
 _ADD_SIGNAL = signals.insert().inline()
 _OLDEST_SIGNAL = (
@@ -56,6 +65,18 @@ def outputs_of(tx: Transaction, run_id: int) -> list[str]:
 
 def drop_outputs(tx: Transaction, run_ids: Collection[int]) -> None:
     tx.run(_DELETE_OUTPUTS, ids=tx.column(_OUTPUT_IDS, ids=run_ids))
+
+
+def push_undo(tx: Transaction, run_id: int, position: int, output: str) -> None:
+    tx.run(_ADD_UNDO, run_id=run_id, step_number=position, output=output)
+
+
+def pop_undo(tx: Transaction, run_id: int) -> tuple[int, str] | None:
+    """The position and the output of the step that was pushed last."""
+    for undo_id, position, output in tx.rows(_LAST_UNDO, run=run_id):
+        tx.run(_DELETE_UNDOS, ids=[undo_id])
+        return position, output
+    return None
 
 
 def add_signal(tx: Transaction, run_id: int, name: str, data: str) -> None:

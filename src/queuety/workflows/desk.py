@@ -100,6 +100,11 @@ class Desk:
         if size > (most := self.tx.store.settings.max_payload_bytes):
             raise RunFailure(f"max_payload_bytes is {most}, and the run's state needs {size}")
 
+    def room(self, run: Run) -> int:
+        """How large the run's state may be."""
+        most = self.tx.store.settings.max_payload_bytes
+        return min(most, run.limit("state_bytes") or most)
+
     def outputs(self, run: Run) -> dict[int, str]:
         """What the round's branches have returned, in their order."""
         found = dict(run.outputs)

@@ -65,6 +65,7 @@ def _take_one_move(desk: Desk, run: Run) -> bool:
         behaviour.start()
         run.charge(transitions=1)
     elif run.round.pending:
+        run.charge(cost_units=0)  # retrying a job by hand is no way round the budget
         return False
     else:
         behaviour.resume()
@@ -103,6 +104,5 @@ def _finish_step(desk: Desk, run: Run, done: Done) -> None:
     job_id = run.round.job_id if run.round.total == 1 else None
     desk.note(run, "step_completed", jump, step=run.step_name, job_id=job_id)
     progress.completed.add(progress.position)
-    if run.step.undo:
-        progress.to_undo.append(progress.position)
+    compensation.owe(desk, run, done.changes)
     progress.position, progress.phase, progress.round = following, Phase.ENTERING, Round()

@@ -70,7 +70,9 @@ def _apply(job: _StepCall, state: Mapping[str, Any] | None) -> Any:
     if state is None:
         return None
     handle = code.function_of(job.step)
-    return handle(state, job.payload["item"]) if "item" in job.payload else handle(state)
+    if "item" in job.payload:
+        return handle(state, job.payload["item"])
+    return handle({**state, **job.payload.get("output", {})})  # a compensation has its step's
 
 
 def _load_step(name: str, roots: Collection[str]) -> Any:

@@ -16,6 +16,12 @@ from queuety.workflows.plan import Kind, Plan, Step, Work
 
 DEEPEST_NESTING = 20
 
+_NAMES = {
+    "target": "the name of the step to go back to",
+    "key": "the state's key to read",
+    "signal": "the signal's name",
+}
+
 
 class Planner:
     def __init__(self, workflow: Workflow, parent: Planner | None = None) -> None:
@@ -49,13 +55,16 @@ class Planner:
         )
 
     def _step(self, kind: Kind, name: str | None, details: dict[str, Any]) -> Step:
-        step = Step(kind, "" if name is None else checks.name("a step's name", name))
-        for text in details.keys() & {"key", "signal", "target"}:
-            setattr(step, text, checks.name(f"the {text} of {kind}", details[text]))
+        step = Step(kind)
+        for field, meaning in _NAMES.items():
+            if field in details:
+                setattr(step, field, checks.name(f"{kind}: {meaning}", details[field]))
         if (result_key := details.get("result_key")) is not None:
             step.result_key = checks.name(f"the result_key of {kind}", result_key)
         if "steps" in details:
             step.work = self._work(details, takes_item=kind is Kind.FOR_EACH)
+        if name is not None:
+            step.name = checks.name("a step's name", name)
         if "mode" in details:
             step.quorum = _quorum(*details["mode"])
         if "child" in details:

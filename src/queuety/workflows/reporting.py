@@ -67,6 +67,8 @@ def _waiting_for(run: Run) -> str | None:
     round, phase = run.round, run.progress.phase
     if run.status is WorkflowStatus.PAUSED:
         return "resume_workflow"
+    if run.progress.undoing_children:
+        return "its children to stop and be compensated"
     if phase is not Phase.WORKING:
         owed = "its compensations" if phase is Phase.UNDOING else "its jobs to stop"
         return owed if round.pending else None

@@ -37,6 +37,7 @@ class Round(msgspec.Struct, omit_defaults=True):
     output_bytes: int = 0
     has_stored_outputs: bool = False
     is_spoiled: bool = False  # its outputs did not fit the state, so a retry starts over
+    room: int = 0  # unless the state may by then be larger than this
     cause: str | None = None  # why the latest of them failed
     job_id: int | None = None  # the latest job that bears on how it ends
     wake_at: float | None = None
@@ -53,9 +54,10 @@ class Progress(msgspec.Struct, omit_defaults=True):
     error: str | None = None
     completed: set[int] = set()
     compensated: set[int] = set()
-    to_undo: list[int] = []
     iterations: dict[int, int] = {}
     awaited_by: int = 0  # the token of its parent's round
+    undoing_children: int = 0  # its own compensations wait for these to settle
+    holds_up_parent: bool = False  # it is one of its parent's `undoing_children`
 
 
 _decode_progress = msgspec.json.Decoder(Progress).decode
@@ -104,7 +106,14 @@ class Run:
 
     @property
     def can_be_retried(self) -> bool:
-        return self.status is WorkflowStatus.FAILED and self.progress.phase is not Phase.UNDOING
+        is_undone = self.progress.phase is Phase.UNDOING or self.progress.undoing_children
+        return self.status is WorkflowStatus.FAILED and not is_undone
+
+    @property
+    def is_settled(self) -> bool:
+        """Nothing more will happen to it."""
+        is_busy = self.round.pending or self.progress.undoing_children
+        return self.has_ended and not (self.can_be_retried or is_busy)
 
     def limit(self, budget: str) -> int | None:
         return self.progress.raised_budgets.get(budget, self.plan.budgets.get(budget))
@@ -132,10 +141,9 @@ class Run:
             is_waiting = is_working and self.step.kind in _WAITS
             self.status = WorkflowStatus.WAITING if is_waiting else WorkflowStatus.RUNNING
         timers = (progress.deadline, self.round.wake_at if is_working else None)
-        is_settled = self.has_ended and not (self.can_be_retried or self.round.pending)
         row.status = self.status.value
         row.due_at = min(filter(None, timers), default=None) if self.is_active else None
         row.finished_at = (row.finished_at or now) if self.has_ended else None
-        row.settled_at = (row.settled_at or now) if is_settled else None
+        row.settled_at = (row.settled_at or now) if self.is_settled else None
         row.progress = msgspec.json.encode(progress).decode()
         return row

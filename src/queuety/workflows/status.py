@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from queuety.jobs.attempts import MAX_MESSAGE_LENGTH, storable
 from queuety.store import runs
 from queuety.store.recalls import Reach
@@ -28,7 +26,7 @@ def fail(desk: Desk, run: Run, reason: str, reach: Reach = Reach.UNSTARTED) -> N
     _change(desk, run, WorkflowStatus.FAILED)
     why = f"its parent, run {run.id}, failed"
     if run.plan.compensates_on_failure:
-        cancel_all(desk, _children(desk, run), why)
+        _undo_children(desk, run, why)
     elif reach is Reach.RUNNING:
         for child in _children(desk, run):
             if not child.has_ended:
@@ -42,13 +40,8 @@ def cancel(desk: Desk, run: Run, why: str | None = None) -> bool:
     _halt(run)
     desk.recall(run, Reach.BURIED, "its workflow was cancelled")
     _change(desk, run, WorkflowStatus.CANCELLED)
-    cancel_all(desk, _children(desk, run), f"its parent, run {run.id}, was cancelled")
+    _undo_children(desk, run, f"its parent, run {run.id}, was cancelled")
     return True
-
-
-def cancel_all(desk: Desk, children: Iterable[Run], why: str) -> None:
-    for child in children:
-        cancel(desk, child, why)
 
 
 def retry(desk: Desk, run: Run) -> None:
@@ -76,6 +69,16 @@ def _halt(run: Run) -> None:
 def _children(desk: Desk, run: Run) -> list[Run]:
     has_any = run.used("started_workflows")
     return desk.relatives(runs.unsettled_children(desk.tx, run.id)) if has_any else []
+
+
+def _undo_children(desk: Desk, run: Run, why: str) -> None:
+    """They began after the run's earlier steps, so their compensations come first."""
+    for child in _children(desk, run):
+        cancel(desk, child, why)
+        if not child.progress.holds_up_parent:
+            child.progress.holds_up_parent = True
+            run.progress.undoing_children += 1
+            desk.touch(child)
 
 
 def _change(desk: Desk, run: Run, status: WorkflowStatus) -> None:

@@ -202,68 +202,76 @@ CREATE TABLE IF NOT EXISTS queuety_workflow_states (
 	state TEXT NOT NULL,
 	PRIMARY KEY (run_id)
 );
+CREATE TABLE IF NOT EXISTS queuety_workflow_undos (
+	id BIGSERIAL NOT NULL,
+	run_id BIGINT NOT NULL,
+	step_number INTEGER NOT NULL,
+	output TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
+CREATE INDEX IF NOT EXISTS queuety_workflow_undos_run ON queuety_workflow_undos (run_id, id);
 ALTER TABLE queuety_jobs SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000, autovacuum_vacuum_cost_delay = 1);
 ALTER TABLE queuety_gates SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000, autovacuum_vacuum_cost_delay = 1);
 ALTER TABLE queuety_permits SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000, autovacuum_vacuum_cost_delay = 1);
 INSERT INTO queuety_schema (version) VALUES (1);
-INSERT INTO queuety_batches VALUES (1, 'import', 0, 1767614400.6888242, NULL, NULL, '{"pending":1,"completed":1}', '{"then":[["tests.proof.version_1.jobs.Say","{\"text\":\"after the batch\"}","default",1,3,"{\"has_failed_hook\":true}",0,null,[],null,null,null,null]]}');
+INSERT INTO queuety_batches VALUES (1, 'import', 0, 1767614400.089888, NULL, NULL, '{"pending":1,"completed":1}', '{"then":[["tests.proof.version_1.jobs.Say","{\"text\":\"after the batch\"}","default",1,3,"{\"has_failed_hook\":true}",0,null,[],null,null,null,null]]}');
 SELECT setval('queuety_batches_id_seq', 1);
 INSERT INTO queuety_controls VALUES ('pause', 'mail', 1);
 INSERT INTO queuety_edges VALUES (1, 6, 7, 0, NULL);
 SELECT setval('queuety_edges_id_seq', 1);
-INSERT INTO queuety_errors VALUES (1, 5, 1, 1767614401.0260363, 'RuntimeError', NULL, 'the first attempt fails', 'Traceback (most recent call last):
+INSERT INTO queuety_errors VALUES (1, 5, 1, 1767614400.149075, 'RuntimeError', NULL, 'the first attempt fails', 'Traceback (most recent call last):
   File "jobs.py", line 27, in handle
     raise RuntimeError("the first attempt fails")
 RuntimeError: the first attempt fails
 ');
-INSERT INTO queuety_errors VALUES (2, 6, 1, 1767614401.0627842, 'RuntimeError', NULL, 'the first attempt fails', 'Traceback (most recent call last):
+INSERT INTO queuety_errors VALUES (2, 6, 1, 1767614400.161461, 'RuntimeError', NULL, 'the first attempt fails', 'Traceback (most recent call last):
   File "jobs.py", line 27, in handle
     raise RuntimeError("the first attempt fails")
 RuntimeError: the first attempt fails
 ');
-INSERT INTO queuety_errors VALUES (3, 19, 0, 1767614401.667004, 'Bury', NULL, 'buried by hand', '');
+INSERT INTO queuety_errors VALUES (3, 19, 0, 1767614400.324675, 'Bury', NULL, 'buried by hand', '');
 SELECT setval('queuety_errors_id_seq', 3);
 INSERT INTO queuety_gates VALUES ('group:reports', 1, 1, NULL, 1000000000000000.0);
-INSERT INTO queuety_gates VALUES ('window/86400:tests.proof.version_1.jobs.Say', 1, 1, NULL, 1767700801.1687143);
-INSERT INTO queuety_jobs VALUES (1, 5, 'default', 1770206400.9659972, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 20, 1767614400.5262032, 1767614400.5262032, 1767614400.9333553, 1767614400.9659972, NULL, 40970881586388, NULL, NULL, NULL, '{"unique_key":"ad64f9a86f8a1d9224f440b9e6c32241538c09c522abbac779f288e977ef55b0","unique_for":2592000.0,"has_failed_hook":true}', NULL, NULL, '"completed"', '{"text":"completed"}');
-INSERT INTO queuety_jobs VALUES (2, 6, 'default', 1767614400.9980183, 2, 'tests.proof.version_1.jobs.Skipped', 1, 3, 0, 18, 1767614400.5515773, 1767614400.5515773, 1767614400.9821062, 1767614400.9980183, NULL, 40970881586388, NULL, NULL, NULL, '{"has_failed_hook":true}', 'a middleware did not call next', NULL, NULL, '{"text":"skipped"}');
-INSERT INTO queuety_jobs VALUES (3, 7, 'default', 1767614400.5801501, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 20, 1767614400.5579853, 1767614400.5579853, NULL, 1767614400.5801501, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"cancelled"}');
-INSERT INTO queuety_jobs VALUES (4, 1, 'default', 1767700800.6124582, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 18, 1767614400.6124582, 1767700800.6124582, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"delayed"}');
-INSERT INTO queuety_jobs VALUES (5, 1, 'default', 1767700801.0260363, 2, 'tests.proof.version_1.jobs.FailOnce', 1, 3, 0, 21, 1767614400.6221611, 1767700801.0260363, 1767614401.0070903, NULL, NULL, 40970881586388, NULL, NULL, NULL, '{"backoff":{"delays":86400.0,"jitter":0},"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"in backoff"}');
-INSERT INTO queuety_jobs VALUES (6, 8, 'default', 1767614401.0627842, 2, 'tests.proof.version_1.jobs.FailOnce', 1, 1, 1, 17, 1767614400.6379843, 1767614400.6379843, 1767614401.0415893, 1767614401.0627842, NULL, 40970881586388, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"buried"}');
-INSERT INTO queuety_jobs VALUES (7, 2, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 1, 0, 18, 1767614400.6379843, 1767614400.6379843, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"waiting"}');
-INSERT INTO queuety_jobs VALUES (8, 5, 'default', 1767614401.1570373, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 27, 1767614400.6615672, 1767614400.6615672, 1767614401.0940363, 1767614401.1570373, NULL, 40970881586388, NULL, NULL, NULL, '{"rate_limit":[1,86400.0,null],"has_failed_hook":true}', NULL, NULL, '"within its limit"', '{"text":"within its limit"}');
-INSERT INTO queuety_jobs VALUES (9, 3, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 15, 1767614400.6781752, 1767614400.6781752, NULL, NULL, NULL, NULL, 'window/86400:tests.proof.version_1.jobs.Say', NULL, NULL, '{"rate_limit":[1,86400.0,null],"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"held"}');
-INSERT INTO queuety_jobs VALUES (10, 5, 'default', 1767614401.242257, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 23, 1767614400.6888242, 1767614400.6888242, 1767614401.2289922, 1767614401.242257, NULL, 40970881586388, NULL, 'batch:1', NULL, '{"has_failed_hook":true}', NULL, NULL, '"member, done"', '{"text":"member, done"}');
-INSERT INTO queuety_jobs VALUES (11, 1, 'default', 1767700800.6888242, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 26, 1767614400.6888242, 1767700800.6888242, NULL, NULL, NULL, NULL, NULL, 'batch:1', NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"member, delayed"}');
-INSERT INTO queuety_jobs VALUES (12, 5, 'default', 1767614401.2896771, 2, 'step:tests.proof.version_1.jobs.plan', 1, 3, 0, 49, 1767614400.7429612, 1767614400.7429612, 1767614401.2645962, 1767614401.2896771, NULL, 40970881586388, NULL, 'workflow:1', '126364280871261:0', NULL, NULL, NULL, '{"numbers":[1,2,3]}', '{"workflow":1,"round":126364280871261,"state":{}}');
-INSERT INTO queuety_jobs VALUES (14, 5, 'default', 1767614401.3766012, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 46, 1767614401.2896771, 1767614401.2896771, 1767614401.3342643, 1767614401.3766012, NULL, 40970881586388, NULL, 'workflow:1', '22061489426419:0', NULL, NULL, NULL, '1', '{"workflow":1,"round":22061489426419,"item":1}');
-INSERT INTO queuety_jobs VALUES (15, 5, 'default', 1767614401.4366283, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 46, 1767614401.2896771, 1767614401.2896771, 1767614401.4099343, 1767614401.4366283, NULL, 40970881586388, NULL, 'workflow:1', '22061489426419:1', NULL, NULL, NULL, '4', '{"workflow":1,"round":22061489426419,"item":2}');
-INSERT INTO queuety_jobs VALUES (16, 5, 'default', 1767614401.4720042, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 46, 1767614401.2896771, 1767614401.2896771, 1767614401.4533172, 1767614401.4720042, NULL, 40970881586388, NULL, 'workflow:1', '22061489426419:2', NULL, NULL, NULL, '9', '{"workflow":1,"round":22061489426419,"item":3}');
-INSERT INTO queuety_jobs VALUES (17, 4, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 21, 1767614401.5992422, 1767614401.5992422, 1767614401.6261082, NULL, 3421906189034023723, 2, NULL, NULL, NULL, '{"concurrency_group":"reports","concurrency_limit":1,"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"processing"}');
-INSERT INTO queuety_jobs VALUES (18, 0, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 34, 1767614401.6509583, 1767614401.6509583, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"unique_key":"217aab33637f75f0b904562d55ed8fcae1e0f998b93da0de8ce0f302e9ea89e3","has_failed_hook":true}', NULL, NULL, NULL, '{"text":"ready: it''s \\ zażółć 🐘"}');
-INSERT INTO queuety_jobs VALUES (19, 8, 'default', 1767614401.667004, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 21, 1767614401.6580622, 1767614401.6580622, NULL, 1767614401.667004, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true,"catch":"tests.proof.version_1.jobs.catch"}', NULL, NULL, NULL, '{"text":"hooks owed"}');
-INSERT INTO queuety_jobs VALUES (20, 0, 'default', -1.0, -1, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 106, 1767614401.667004, 1767614401.667004, NULL, NULL, NULL, NULL, NULL, 'hook', NULL, NULL, NULL, NULL, NULL, '{"job_id":19,"attempt":0,"failure":{"type":"Bury","message":"buried by hand","traceback":""},"catch":null}');
-INSERT INTO queuety_jobs VALUES (21, 0, 'default', -1.0, -1, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 136, 1767614401.667004, 1767614401.667004, NULL, NULL, NULL, NULL, NULL, 'hook', NULL, NULL, NULL, NULL, NULL, '{"job_id":19,"attempt":0,"failure":{"type":"Bury","message":"buried by hand","traceback":""},"catch":"tests.proof.version_1.jobs.catch"}');
-INSERT INTO queuety_jobs VALUES (22, 0, 'mail', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 17, 1767614401.6876802, 1767614401.6876802, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"paused"}');
+INSERT INTO queuety_gates VALUES ('window/86400:tests.proof.version_1.jobs.Say', 1, 1, NULL, 1767700800.1871731);
+INSERT INTO queuety_jobs VALUES (1, 5, 'default', 1770206400.1290052, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 20, 1767614400.070785, 1767614400.070785, 1767614400.121817, 1767614400.1290052, NULL, 315631653177061, NULL, NULL, NULL, '{"unique_key":"ad64f9a86f8a1d9224f440b9e6c32241538c09c522abbac779f288e977ef55b0","unique_for":2592000.0,"has_failed_hook":true}', NULL, NULL, '"completed"', '{"text":"completed"}');
+INSERT INTO queuety_jobs VALUES (2, 6, 'default', 1767614400.1395051, 2, 'tests.proof.version_1.jobs.Skipped', 1, 3, 0, 18, 1767614400.075983, 1767614400.075983, 1767614400.133919, 1767614400.1395051, NULL, 315631653177061, NULL, NULL, NULL, '{"has_failed_hook":true}', 'a middleware did not call next', NULL, NULL, '{"text":"skipped"}');
+INSERT INTO queuety_jobs VALUES (3, 7, 'default', 1767614400.079725, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 20, 1767614400.076517, 1767614400.076517, NULL, 1767614400.079725, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"cancelled"}');
+INSERT INTO queuety_jobs VALUES (4, 1, 'default', 1767700800.082817, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 18, 1767614400.082817, 1767700800.082817, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"delayed"}');
+INSERT INTO queuety_jobs VALUES (5, 1, 'default', 1767700800.149075, 2, 'tests.proof.version_1.jobs.FailOnce', 1, 3, 0, 21, 1767614400.084378, 1767700800.149075, 1767614400.141, NULL, NULL, 315631653177061, NULL, NULL, NULL, '{"backoff":{"delays":86400.0,"jitter":0},"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"in backoff"}');
+INSERT INTO queuety_jobs VALUES (6, 8, 'default', 1767614400.161461, 2, 'tests.proof.version_1.jobs.FailOnce', 1, 1, 1, 17, 1767614400.085171, 1767614400.085171, 1767614400.1562512, 1767614400.161461, NULL, 315631653177061, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"buried"}');
+INSERT INTO queuety_jobs VALUES (7, 2, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 1, 0, 18, 1767614400.085171, 1767614400.085171, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"waiting"}');
+INSERT INTO queuety_jobs VALUES (8, 5, 'default', 1767614400.18539, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 27, 1767614400.088668, 1767614400.088668, 1767614400.169845, 1767614400.18539, NULL, 315631653177061, NULL, NULL, NULL, '{"rate_limit":[1,86400.0,null],"has_failed_hook":true}', NULL, NULL, '"within its limit"', '{"text":"within its limit"}');
+INSERT INTO queuety_jobs VALUES (9, 3, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 15, 1767614400.089204, 1767614400.089204, NULL, NULL, NULL, NULL, 'window/86400:tests.proof.version_1.jobs.Say', NULL, NULL, '{"rate_limit":[1,86400.0,null],"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"held"}');
+INSERT INTO queuety_jobs VALUES (10, 5, 'default', 1767614400.203932, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 23, 1767614400.089888, 1767614400.089888, 1767614400.2002661, 1767614400.203932, NULL, 315631653177061, NULL, 'batch:1', NULL, '{"has_failed_hook":true}', NULL, NULL, '"member, done"', '{"text":"member, done"}');
+INSERT INTO queuety_jobs VALUES (11, 1, 'default', 1767700800.089888, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 26, 1767614400.089888, 1767700800.089888, NULL, NULL, NULL, NULL, NULL, 'batch:1', NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"member, delayed"}');
+INSERT INTO queuety_jobs VALUES (12, 5, 'default', 1767614400.210493, 2, 'step:tests.proof.version_1.jobs.plan', 1, 3, 0, 49, 1767614400.094818, 1767614400.094818, 1767614400.207566, 1767614400.210493, NULL, 315631653177061, NULL, 'workflow:1', '194154962638062:0', NULL, NULL, NULL, '{"numbers":[1,2,3]}', '{"workflow":1,"round":194154962638062,"state":{}}');
+INSERT INTO queuety_jobs VALUES (14, 5, 'default', 1767614400.226763, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 47, 1767614400.210493, 1767614400.210493, 1767614400.216959, 1767614400.226763, NULL, 315631653177061, NULL, 'workflow:1', '226087761006590:0', NULL, NULL, NULL, '1', '{"workflow":1,"round":226087761006590,"item":1}');
+INSERT INTO queuety_jobs VALUES (15, 5, 'default', 1767614400.248008, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 47, 1767614400.210493, 1767614400.210493, 1767614400.238974, 1767614400.248008, NULL, 315631653177061, NULL, 'workflow:1', '226087761006590:1', NULL, NULL, NULL, '4', '{"workflow":1,"round":226087761006590,"item":2}');
+INSERT INTO queuety_jobs VALUES (16, 5, 'default', 1767614400.259129, 2, 'step:tests.proof.version_1.jobs.square', 1, 3, 0, 47, 1767614400.210493, 1767614400.210493, 1767614400.253915, 1767614400.259129, NULL, 315631653177061, NULL, 'workflow:1', '226087761006590:2', NULL, NULL, NULL, '9', '{"workflow":1,"round":226087761006590,"item":3}');
+INSERT INTO queuety_jobs VALUES (17, 4, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 1, 3, 0, 21, 1767614400.3005462, 1767614400.3005462, 1767614400.31166, NULL, 1838556353700305615, 2, NULL, NULL, NULL, '{"concurrency_group":"reports","concurrency_limit":1,"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"processing"}');
+INSERT INTO queuety_jobs VALUES (18, 0, 'default', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 34, 1767614400.3195841, 1767614400.3195841, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"unique_key":"217aab33637f75f0b904562d55ed8fcae1e0f998b93da0de8ce0f302e9ea89e3","has_failed_hook":true}', NULL, NULL, NULL, '{"text":"ready: it''s \\ zażółć 🐘"}');
+INSERT INTO queuety_jobs VALUES (19, 8, 'default', 1767614400.324675, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 21, 1767614400.322818, 1767614400.322818, NULL, 1767614400.324675, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true,"catch":"tests.proof.version_1.jobs.catch"}', NULL, NULL, NULL, '{"text":"hooks owed"}');
+INSERT INTO queuety_jobs VALUES (20, 0, 'default', -1.0, -1, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 106, 1767614400.324675, 1767614400.324675, NULL, NULL, NULL, NULL, NULL, 'hook', NULL, NULL, NULL, NULL, NULL, '{"job_id":19,"attempt":0,"failure":{"type":"Bury","message":"buried by hand","traceback":""},"catch":null}');
+INSERT INTO queuety_jobs VALUES (21, 0, 'default', -1.0, -1, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 136, 1767614400.324675, 1767614400.324675, NULL, NULL, NULL, NULL, NULL, 'hook', NULL, NULL, NULL, NULL, NULL, '{"job_id":19,"attempt":0,"failure":{"type":"Bury","message":"buried by hand","traceback":""},"catch":"tests.proof.version_1.jobs.catch"}');
+INSERT INTO queuety_jobs VALUES (22, 0, 'mail', 2.0, 2, 'tests.proof.version_1.jobs.Say', 0, 3, 0, 17, 1767614400.3348172, 1767614400.3348172, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"has_failed_hook":true}', NULL, NULL, NULL, '{"text":"paused"}');
 SELECT setval('queuety_jobs_id_seq', 22);
-INSERT INTO queuety_permits VALUES (1, 'window/86400:tests.proof.version_1.jobs.Say', NULL, 1, 86400.0, 1767700801.1687143);
+INSERT INTO queuety_permits VALUES (1, 'window/86400:tests.proof.version_1.jobs.Say', NULL, 1, 86400.0, 1767700800.1871731);
 INSERT INTO queuety_permits VALUES (2, 'group:reports', 17, 1, 0.0, 1000000000000000.0);
 SELECT setval('queuety_permits_id_seq', 2);
-INSERT INTO queuety_rollups VALUES (29460240, 938654075524461585, 'default', 'step:tests.proof.version_1.jobs.plan', 1, 0, 0.0002766410002550401, 0.0002766410002550401, 0.5177011489868164, '{"-94":1}');
-INSERT INTO queuety_rollups VALUES (29460240, 938654075524461585, 'default', 'tests.proof.version_1.jobs.Say', 3, 0, 0.00015500999961659545, 6.378399984896532e-05, 1.3564481735229492, '{"-111":1,"-117":1,"-113":1}');
-INSERT INTO queuety_rollups VALUES (29460240, 938654075524461585, 'default', 'step:tests.proof.version_1.jobs.square', 3, 0, 0.01173216900042462, 0.011486013000194362, 0.313129186630249, '{"-51":1,"-101":1,"-106":1}');
-INSERT INTO queuety_rollups VALUES (29460240, 938654075524461585, 'default', 'tests.proof.version_1.jobs.FailOnce', 0, 2, 0.0001458459996683814, 8.024899989322876e-05, 0.7842719554901123, '{"-111":1,"-108":1}');
-INSERT INTO queuety_schedules VALUES ('nightly', '{"cron":"30 2 * * *","every":null,"timezone":"Europe/Warsaw","overlap":"allow"}', 1767614401.5741653, NULL, NULL, NULL, '["tests.proof.version_1.jobs.Say","{\"text\":\"scheduled\"}","default",1,3,"{\"has_failed_hook\":true}",0,null,[],null,null,null,null]');
+INSERT INTO queuety_rollups VALUES (29460240, 1034493423851300039, 'default', 'step:tests.proof.version_1.jobs.plan', 1, 0, 0.00016814900027384283, 0.00016814900027384283, 0.11236405372619629, '{"-100":1}');
+INSERT INTO queuety_rollups VALUES (29460240, 1034493423851300039, 'default', 'step:tests.proof.version_1.jobs.square', 3, 0, 0.00218973099890718, 0.0017233879998457269, 0.07700514793395996, '{"-73":1,"-97":1,"-95":1}');
+INSERT INTO queuety_rollups VALUES (29460240, 1034493423851300039, 'default', 'tests.proof.version_1.jobs.FailOnce', 0, 2, 0.00018512400038162014, 0.00012582599993038457, 0.12656831741333008, '{"-103":1,"-112":1}');
+INSERT INTO queuety_rollups VALUES (29460240, 1034493423851300039, 'default', 'tests.proof.version_1.jobs.Say', 3, 0, 0.000151584999912302, 6.140099958429346e-05, 0.2353191375732422, '{"-111":1,"-120":1,"-112":1}');
+INSERT INTO queuety_schedules VALUES ('nightly', '{"cron":"30 2 * * *","every":null,"timezone":"Europe/Warsaw","overlap":"allow"}', 1767614400.2910192, NULL, NULL, NULL, '["tests.proof.version_1.jobs.Say","{\"text\":\"scheduled\"}","default",1,3,"{\"has_failed_hook\":true}",0,null,[],null,null,null,null]');
 INSERT INTO queuety_unique_keys VALUES ('217aab33637f75f0b904562d55ed8fcae1e0f998b93da0de8ce0f302e9ea89e3', 18);
 INSERT INTO queuety_unique_keys VALUES ('ad64f9a86f8a1d9224f440b9e6c32241538c09c522abbac779f288e977ef55b0', 1);
-INSERT INTO queuety_workers VALUES (2, 'worker.example', 12771, '[]', 1, 1, 1767614401.6069863, 1767614401.6069863, 1767614431.6069863);
-INSERT INTO queuety_workflow_events VALUES (1, 1, 1767614400.7429612, 'started', NULL, NULL, NULL);
-INSERT INTO queuety_workflow_events VALUES (2, 1, 1767614400.7429612, 'step_started', 'plan', NULL, NULL);
-INSERT INTO queuety_workflow_events VALUES (3, 1, 1767614401.2896771, 'step_completed', 'plan', 12, NULL);
-INSERT INTO queuety_workflow_events VALUES (4, 1, 1767614401.2896771, 'step_started', 'square', NULL, 'waits for 3');
-INSERT INTO queuety_workflow_events VALUES (5, 1, 1767614401.4720042, 'step_completed', 'square', NULL, NULL);
-INSERT INTO queuety_workflow_events VALUES (6, 1, 1767614401.4720042, 'step_started', 'approval', NULL, NULL);
+INSERT INTO queuety_workers VALUES (2, 'worker.example', 22088, '[]', 1, 1, 1767614400.3135622, 1767614400.3135622, 1767614430.3135622);
+INSERT INTO queuety_workflow_events VALUES (1, 1, 1767614400.094818, 'started', NULL, NULL, NULL);
+INSERT INTO queuety_workflow_events VALUES (2, 1, 1767614400.094818, 'step_started', 'plan', NULL, NULL);
+INSERT INTO queuety_workflow_events VALUES (3, 1, 1767614400.210493, 'step_completed', 'plan', 12, NULL);
+INSERT INTO queuety_workflow_events VALUES (4, 1, 1767614400.210493, 'step_started', 'square', NULL, 'waits for 3');
+INSERT INTO queuety_workflow_events VALUES (5, 1, 1767614400.259129, 'step_completed', 'square', NULL, NULL);
+INSERT INTO queuety_workflow_events VALUES (6, 1, 1767614400.259129, 'step_started', 'approval', NULL, NULL);
 SELECT setval('queuety_workflow_events_id_seq', 6);
-INSERT INTO queuety_workflow_runs VALUES (1, 'sums', 'waiting', NULL, NULL, NULL, 1767614400.7429612, NULL, NULL, NULL, 37, '{"position":2,"phase":1,"round":{},"used":{"cost_units":4,"transitions":3,"for_each_items":3},"completed":[0,1]}', '{"name":"sums","steps":[{"kind":"then","name":"plan","work":[[["step:tests.proof.version_1.jobs.plan","","default",1,3,null,0,null,[],null,null,null,null],1]]},{"kind":"for_each","name":"square","work":[[["step:tests.proof.version_1.jobs.square","","default",1,3,null,0,null,[],null,null,null,null],1]],"key":"numbers","result_key":"squares"},{"kind":"wait_for_signal","name":"approval","result_key":"approval","signal":"approval"},{"kind":"then","name":"add_up","work":[[["step:tests.proof.version_1.jobs.add_up","","default",1,3,null,0,null,[],null,null,null,null],1]]}]}', '{"numbers":[1,2,3],"squares":[1,4,9]}');
+INSERT INTO queuety_workflow_runs VALUES (1, 'sums', 'waiting', NULL, NULL, NULL, 1767614400.094818, NULL, NULL, NULL, 37, '{"position":2,"phase":1,"round":{},"used":{"cost_units":4,"transitions":3,"for_each_items":3},"completed":[0,1]}', '{"name":"sums","steps":[{"kind":"then","name":"plan","work":[[["step:tests.proof.version_1.jobs.plan","{}","default",1,3,null,0,null,[],null,null,null,null],1]]},{"kind":"for_each","name":"square","work":[[["step:tests.proof.version_1.jobs.square","{}","default",1,3,null,0,null,[],null,null,null,null],1]],"key":"numbers","result_key":"squares"},{"kind":"wait_for_signal","name":"approval","result_key":"approval","signal":"approval"},{"kind":"then","name":"add_up","work":[[["step:tests.proof.version_1.jobs.add_up","{}","default",1,3,null,0,null,[],null,null,null,null],1]]}]}', '{"numbers":[1,2,3],"squares":[1,4,9]}');
 SELECT setval('queuety_workflow_runs_id_seq', 1);

@@ -66,6 +66,16 @@ outputs = table(
     index("workflow_outputs_run", "run_id"),
 )
 
+# The steps that a run would have to compensate, as a stack, each with what it returned.
+undos = table(
+    "workflow_undos",
+    serial(),
+    required("run_id", BigInteger),
+    required("step_number", Integer),
+    required("output", LongText),
+    index("workflow_undos_run", "run_id", "id"),
+)
+
 signals = table(
     "workflow_signals",
     serial(),

@@ -9,6 +9,8 @@ from typing import Any
 
 import msgspec
 
+from queuety.jobs.payloads.faults import Fault
+from queuety.jobs.payloads.plain import check_plain
 from queuety.store import runs
 from queuety.workflows import status
 from queuety.workflows.desk import Desk
@@ -50,9 +52,15 @@ class _Awaiting(Behaviour):
         self.run.round.token = 0
         children = self._children()
         winners = [child for child in children if child.status is WorkflowStatus.COMPLETED]
-        losers = [child for child in children if not child.has_ended]
-        status.cancel_all(self.desk, losers, "enough other children had completed")
-        return Done(self._changes([self.desk.state(one) for one in winners[: self.run.needed]]))
+        for child in children:
+            if not child.has_ended:
+                status.cancel(self.desk, child, "enough other children had completed")
+        changes = self._changes([self.desk.state(one) for one in winners[: self.run.needed]])
+        try:
+            check_plain(changes, 0)  # in a loop, a child's state holds that of the child before
+        except Fault as fault:
+            raise RunFailure(str(fault.describe("state"))) from None
+        return Done(changes)
 
     def _await(self, children: Sequence[Run]) -> None:
         round = self.run.round

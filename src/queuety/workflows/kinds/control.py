@@ -45,7 +45,7 @@ class WaitForSignal(_Timed):
         # Merged first, so that a signal which does not fit the state is kept for a retry.
         self.desk.merge(self.run, changes)
         run_parts.drop_signal(self.desk.tx, signal_id)
-        return Done({})
+        return Done(changes)
 
 
 class RepeatUntil(Behaviour):

@@ -33,7 +33,7 @@ def state_if_small(run: Run) -> dict[str, object]:
 class JobStep(Behaviour):
     def resume(self) -> None:
         self.run.charge(cost_units=0)
-        if self.run.round.is_spoiled:
+        if self.run.round.is_spoiled and self.desk.room(self.run) <= self.run.round.room:
             self.desk.drop_outputs(self.run)
         self.desk.recall(self.run, Reach.BURIED, "its workflow was retried")
         self._launch(self.desk.outputs(self.run))
@@ -58,6 +58,7 @@ class JobStep(Behaviour):
         round = self.run.round
         round.token, round.done, round.is_spoiled = new_token(), len(finished), False
         round.cause = round.job_id = None
+        round.room = self.desk.room(self.run)
         if round.done < self.run.needed:
             self.run.new_jobs += self._jobs(finished)
             round.pending = round.total - round.done
