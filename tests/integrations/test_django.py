@@ -9,6 +9,7 @@ from harness.waiting import wait_until
 from queuety import JobFailed, SchemaError
 
 APP = "queuety.integrations.django:app"
+NEAR = "cases.near_the_real_queue"
 on_sqlite = pytest.mark.databases("sqlite")
 
 
@@ -48,6 +49,45 @@ def test_the_test_runner_leaves_the_real_database_alone(project, make_app):
 
     with pytest.raises(SchemaError):
         make_app(auto_migrate=False).stats()
+
+
+def test_a_queue_at_a_url_moves_into_the_test_database(project, tmp_path):
+    project.settings["QUEUETY"] = {"DATABASE_URL": str(real := tmp_path / "real.db")}
+
+    assert "Ran 3 " in project.manage("test", f"{NEAR}.AtItsOwnUrl", "--noinput").stderr
+    assert not real.exists()
+
+
+@on_sqlite
+@pytest.mark.parametrize("layout", ["shared", "own URL", "own URL and no DATABASES"])
+def test_a_run_with_no_test_database_is_kept_from_the_queue(project, app, database_url, layout):
+    app.migrate()
+    if layout != "shared":
+        project.settings["QUEUETY"] = {"DATABASE_URL": database_url}
+        project.database["NAME"] += ".django"
+    if layout.endswith("no DATABASES"):
+        project.settings["DATABASES"] = {}
+
+    assert "Ran 2 " in project.manage("test", f"{NEAR}.NoTestDatabase").stderr
+    assert app.jobs() == []
+
+
+@on_sqlite
+def test_a_queue_at_a_url_is_migrated_and_used_outside_tests(project, app, database_url):
+    project.settings["QUEUETY"] = {"DATABASE_URL": database_url, "AUTO_MIGRATE": False}
+    project.settings["EMAIL_BACKEND"] = "django.core.mail.backends.locmem.EmailBackend"
+    project.database["NAME"] += ".django"
+    project.manage("migrate")
+    script = """
+import django.test
+from django.core.mail import get_connection
+from shop.jobs import Place
+get_connection()  # which makes mail.outbox, as the test runner does
+Place.dispatch("tea")
+"""
+    project.manage("shell", "-c", script)
+
+    assert app.stats()["pending"] == 1
 
 
 @pytest.mark.databases("sqlite", "postgresql")

@@ -51,6 +51,17 @@ def test_the_fixtures_in_a_project(tmp_path, more, ini, expected):
     assert list(tmp_path.glob("*.db")) == []
 
 
+def test_an_app_that_is_imported_too_late_is_reported(tmp_path):
+    (tmp_path / "jobs.py").write_text(JOBS)
+    (tmp_path / "test_jobs.py").write_text("def test_late(queuety_fake):\n    import jobs\n")
+
+    command = [sys.executable, "-m", "pytest"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert ran.returncode == 1
+    assert "real.db> was created during the test" in ran.stdout
+
+
 def test_what_is_off_is_not_even_imported(tmp_path):
     script = """
 import sys, queuety.testing.plugin

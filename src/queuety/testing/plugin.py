@@ -73,7 +73,20 @@ def _project_app(config: pytest.Config, stack: ExitStack) -> Queuety:
             'as in queuety_app = "myproject.jobs:app"',
             pytrace=False,
         )
-    return open_apps[0] if open_apps else stack.enter_context(Queuety())
+    if open_apps:
+        return open_apps[0]
+    stack.callback(_check_no_app_came_late)
+    return stack.enter_context(Queuety())
+
+
+def _check_no_app_came_late() -> None:
+    if open_apps:
+        pytest.fail(
+            f"{open_apps[0]} was created during the test, too late for Queuety's fixtures to keep "
+            "it from its own database: import it at the top of the module, or name it in pytest's "
+            'configuration, as in queuety_app = "myproject.jobs:app"',
+            pytrace=False,
+        )
 
 
 def _django_alias(config: pytest.Config, app: Queuety) -> str | None:

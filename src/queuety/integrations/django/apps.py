@@ -43,8 +43,5 @@ def _layer(given: object) -> object:
 
 
 def _after_migrate(using: str, **details: Any) -> None:
-    core = core_of(app)
-    if using == core.alias:
-        app.migrate()
-        if "plan" not in details:  # it was `flush`, as after each TransactionTestCase
-            core.empty_test_database()
+    # `flush` sends the signal too, as after each TransactionTestCase.
+    core_of(app).follow_migrate(using, was_flush="plan" not in details)

@@ -22,6 +22,7 @@ from queuety.jobs.handlers import Handler
 from queuety.jobs.names import load
 from queuety.jobs.registry import Registry
 from queuety.settings import Settings
+from queuety.urls import DatabaseUrl
 
 if TYPE_CHECKING:
     from queuety.jobs.attempts import Assignment
@@ -60,20 +61,22 @@ class DjangoCore(Core):
         self.find_connection = self._open_transaction
         self.surroundings.append(self._surround)
         self._database = database  # the connection of the thread that runs tests
-        self._name, self._url = database.settings_dict["NAME"], url_of(database)
+        self._real_name = self._name = database.settings_dict["NAME"]
+        self._url = _url_if_any(database)
+        self._own_url = None if settings.database_url == self._url else settings.database_url
+        self._homes = {settings.database_url}  # everywhere that following Django has led
         self._lent: LentConnection | None = None
         testing.before_dropping_or_cloning(database, self.close)
 
     @property
     def alias(self) -> str | None:
-        """Which of `DATABASES` the queue is in."""
-        self._follow_test_runner()
-        return self._database.alias if self.settings.database_url == self._url else None
+        """Which of `DATABASES` the queue is in, other than as a guest during tests."""
+        return self._database.alias if self._is_hosted() and not self._own_url else None
 
     @property
     def store(self) -> Store:
-        if self.alias and testing.is_under_way():
-            testing.check_access(self._database)
+        if testing.is_under_way():
+            self._protect_real_queue()
         lent = self.lent_connection()
         return lent.store if lent else super().store
 
@@ -83,26 +86,47 @@ class DjangoCore(Core):
             self._lent.store.close()
 
     def check_may_spawn(self) -> None:
-        if self.alias and (testing.is_under_way() or self._url == IN_MEMORY):
+        if testing.is_under_way() or (self.alias and self._url == IN_MEMORY):
             raise ConfigurationError(
                 "a worker's processes cannot use Django's test database, or one in memory: "
                 "run the jobs with app.flush()"
             )
 
-    def empty_test_database(self) -> None:
-        if testing.is_under_way():
-            testing.empty_tables(self._database, self.settings.table_prefix)
+    def follow_migrate(self, alias: str, *, was_flush: bool) -> None:
+        is_test = testing.is_under_way()
+        if alias == self._database.alias and (self._is_hosted() or not is_test):
+            self.app.migrate()
+            if was_flush and is_test:
+                testing.empty_tables(self._database, self.settings.table_prefix)
+
+    def _is_hosted(self) -> bool:
+        """Whether the queue is in Django's database now."""
+        self._follow_test_runner()
+        return self.settings.database_url == self._url
 
     def _follow_test_runner(self) -> None:
         """It renames the database in place, and sends no signal."""
         if (name := self._database.settings_dict["NAME"]) != self._name:
-            earlier, self._name, self._url = self._url, name, url_of(self._database)
-            self._lent = None
-            if self._url and self.settings.database_url == earlier:
-                self.reconfigure(replace(self.settings, database_url=self._url))
+            self._name, self._url, self._lent = name, _url_if_any(self._database), None
+        # The runner knows nothing of a DATABASE_URL, so that queue moves into its test database.
+        home = self._url if testing.is_under_way() else self._own_url or self._url
+        if home and self.settings.database_url in self._homes - {home}:
+            self._homes.add(home)
+            self.reconfigure(replace(self.settings, database_url=home))
+
+    def _protect_real_queue(self) -> None:
+        if self._is_hosted():
+            testing.check_access(self._database, self._real_name)
+        elif self.settings.database_url == self._own_url:
+            raise ConfigurationError(
+                f"a test must not use the real queue ({self._own_url}), and Django's test database "
+                "cannot hold one: use app.fake(), queuety_app or scratch_database"
+            )
 
     def lent_connection(self) -> LentConnection | None:
-        if not (self.alias and (self._url == IN_MEMORY or testing.needs_lending(self._database))):
+        if not self._is_hosted():
+            return None
+        if self._url != IN_MEMORY and not testing.needs_lending(self._database):
             return None
         self._lent = self._lent or LentConnection(self._open_store(), self._database)
         return self._lent
@@ -111,9 +135,10 @@ class DjangoCore(Core):
         databases = connections.all(initialized_only=True)
         atomic = {database.alias: database for database in databases if in_transaction(database)}
         if atomic and self.alias not in atomic:
+            elsewhere = self._own_url or self.settings.database_url
             raise OptionError(
                 f"this is inside a transaction on Django's {min(atomic)!r} database, which a job "
-                f"cannot join, since the queue is in another ({self.settings.database_url}). "
+                f"cannot join, since the queue is in another ({elsewhere}). "
                 "Dispatch from transaction.on_commit(...), or at once with connection=False"
             )
         return atomic.get(self.alias or "")
@@ -121,6 +146,12 @@ class DjangoCore(Core):
     def _surround(self, job: Assignment) -> AbstractContextManager[object]:
         lent = self.lent_connection()
         return lent.attempt() if lent else FreshConnections()
+
+
+def _url_if_any(database: Any) -> DatabaseUrl | None:
+    with suppress(OptionError):  # no matter, if the queue has a DATABASE_URL
+        return url_of(database)
+    return None
 
 
 class _Outbox(Outbox):

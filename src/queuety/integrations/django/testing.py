@@ -12,23 +12,40 @@ from typing import Any
 from django.core.exceptions import SynchronousOnlyOperation
 from django.core.management.color import no_style
 
+from queuety import ConfigurationError
+
 
 def is_under_way() -> bool:
-    return hasattr(sys.modules.get("django.core.mail"), "outbox")  # only tests have one
+    # Not `mail.outbox`, which the locmem email backend makes outside tests too.
+    state = getattr(sys.modules.get("django.test.utils"), "_TestState", None)
+    return hasattr(state, "saved_data")
 
 
 def needs_lending(database: Any) -> bool:
     # Our own connection would put a SQLite file in WAL mode, which --parallel cannot copy.
     if database.vendor == "sqlite":
         return is_under_way()
+    return _will_roll_back(database)
+
+
+def _will_roll_back(database: Any) -> bool:
     return any(block._from_testcase for block in database.atomic_blocks[:1])
 
 
-def check_access(database: Any) -> None:
-    """A test with no database would reach the real one. Django refuses that, so ask it."""
+def check_access(database: Any, real_name: object) -> None:
+    """If no test asks for a database, Django makes none, and its settings lead to the real one."""
     if threading.current_thread() is threading.main_thread():
         with suppress(SynchronousOnlyOperation):
-            database.cursor().close()
+            database.cursor().close()  # for Django's own refusal, which people know
+    given = database.settings_dict
+    is_in_memory = database.vendor == "sqlite" and database.is_in_memory_db()
+    is_real = given["NAME"] == real_name != given["TEST"]["NAME"] and not is_in_memory
+    if is_real and not _will_roll_back(database):
+        raise ConfigurationError(
+            f"this test would use the real queue, since Django made no test database for "
+            f"{database.alias!r}: use a TestCase, pytest's django_db mark, or app.fake(). "
+            "If that database is meant for tests, give its name as its TEST NAME too"
+        )
 
 
 def before_dropping_or_cloning(database: Any, hang_up: Callable[[], None]) -> None:
