@@ -72,6 +72,7 @@ class Claimed:
     assignments: list[Assignment] = field(default_factory=list)
     provisional: list[Assignment] = field(default_factory=list)  # to get their options, not to run
     more: bool = False  # rows were moved aside, so another claim may find more at once
+    was_cut: bool = False  # it came to a job that may not be claimed ahead
     is_put_off: bool = False  # it needs a transaction of its own
 
 
@@ -92,13 +93,15 @@ def claim(
     if provisional := _leading_provisional(candidates):
         tx.gates.update(job.held_by for job in provisional if job.held_by)
         return Claimed(provisional=_take(tx, worker_id, provisional, {}), more=True)
-    candidates = _cut(candidates, capacity.free_slots)
+    found, candidates = len(candidates), _cut(candidates, capacity.free_slots)
+    was_cut = len(candidates) < found
     vetting = Vetting(tx, candidates, budgets)
     if not vetting.can_lock_gates:
         return Claimed(is_put_off=True)
     if left_out := vetting.turn_away(lambda queue, most: _lock_candidates(tx, [queue], most)):
         candidates = [job for job in candidates if job.id not in left_out]
-    return Claimed(_take(tx, worker_id, candidates, vetting.demands), more=bool(left_out))
+    taken = _take(tx, worker_id, candidates, vetting.demands)
+    return Claimed(taken, more=bool(left_out), was_cut=was_cut)
 
 
 def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> list[Assignment]:

@@ -16,6 +16,7 @@ class Pace:
         self.job_seconds = _SLOW
         self._cycle_seconds = 0.0
         self._has_samples = False
+        self._reach = MOST_AHEAD
 
     def note_jobs(self, finished: Finished) -> None:
         mean = sum([outcome.seconds for _, outcome in finished]) / len(finished)
@@ -26,13 +27,17 @@ class Pace:
     def note_cycle(self, seconds: float) -> None:
         self._cycle_seconds += 0.2 * (seconds - self._cycle_seconds)
 
+    def note_claim(self, taken: int, *, was_cut: bool) -> None:
+        """Last attempts cannot be claimed ahead, so among them it is a waste to read far."""
+        self._reach = max(taken, 1) if was_cut else min(self._reach * 4, MOST_AHEAD)
+
     @property
     def horizon(self) -> float:
         """Seconds of work to hold: enough to last while the next claim is on its way."""
         return min(max(LEAST_HORIZON, 3 * self._cycle_seconds), MOST_HORIZON)
 
     def jobs_ahead(self, slots: int) -> int:
-        return min(int(slots * self.horizon / self.job_seconds), MOST_AHEAD)
+        return min(int(slots * self.horizon / self.job_seconds), self._reach)
 
     @property
     def patience(self) -> float:

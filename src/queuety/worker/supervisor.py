@@ -175,6 +175,8 @@ class Supervisor:
         self._deliver_hooks(reply.written.hooks, errand, now)
         claimed = reply.written.claimed
         assignments = claimed.assignments if claimed else []
+        if claimed:
+            self._pool.pace.note_claim(len(assignments), was_cut=claimed.was_cut)
         if assignments:
             self._pool.pace.note_cycle(now - errand.sent_at)
             self._polling.quicken()
