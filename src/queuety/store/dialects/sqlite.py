@@ -44,7 +44,7 @@ _INSERT_ALIKE = text(
     "FROM json_each(:payloads)"
 )
 # A dispatch syncs three pages, however small its job. This counts only in a file that we create.
-PAGE_BYTES = 1024
+PAGE_BYTES = 2048
 
 
 class SQLite(Dialect):
