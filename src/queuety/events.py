@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from inspect import iscoroutinefunction
+from inspect import iscoroutinefunction, signature
 from typing import Literal, TypeAlias, get_args
 
 from queuety import checks
@@ -28,13 +28,25 @@ class JobEvent:
     error: BaseException | None = None
 
 
+def accepts(function: Callable[..., object], *arguments: object) -> bool:
+    """Whether it can be called so. A mistake then shows where it is made, and not in a worker."""
+    try:
+        signature(function, follow_wrapped=False).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # some built-ins have no signature
+        pass
+    return True
+
+
 class Listeners:
     def __init__(self) -> None:
         self.by_event: dict[str, list[Callable[[JobEvent], object]]] = {}
 
     def add(self, event: str, callback: Callable[[JobEvent], object]) -> None:
         checks.choice("the event", event, EVENTS)
-        if not callable(callback) or iscoroutinefunction(callback):
+        is_async = iscoroutinefunction(callback) or iscoroutinefunction(type(callback).__call__)
+        if is_async or not accepts(callback, event):
             raise checks.refusal("the callback", "a plain function of one event", callback)
         self.by_event.setdefault(event, []).append(callback)
 

@@ -116,6 +116,18 @@ def test_mistakes_are_refused(app):
 
 
 @pytest.mark.databases("sqlite")
+def test_what_could_never_be_called_is_refused_at_once(app):
+    class Notifier:
+        async def __call__(self, event): ...
+
+    for callback in (Notifier(), lambda: None, lambda sender, event: None, "notify"):
+        with pytest.raises(OptionError, match="plain function of one event"):
+            app.on("failed", callback)
+    with pytest.raises(OptionError, match="function of no arguments"):
+        app.on_startup(lambda context: None)
+
+
+@pytest.mark.databases("sqlite")
 def test_a_dead_executors_job_is_announced(app, start_worker, diary):
     app.dispatch("die")
     assert start_worker(WATCHED, "--burst").wait() == 0

@@ -167,3 +167,12 @@ def test_a_schedule_run_by_hand_is_recorded(app):
 
     fake.assert_dispatched("report", where=lambda payload: payload["full"], times=1)
     assert app.jobs() == []
+
+
+def test_a_class_is_not_overlooked_under_its_bare_name(app):
+    with app.fake() as fake:
+        SendEmail.dispatch("ada@example.com")
+
+    fake.assert_dispatched(cls_or_name=SendEmail)
+    with pytest.raises(OptionError, match=r"is 'tests.testing.mail_jobs.SendEmail'"):
+        fake.assert_not_dispatched("SendEmail")

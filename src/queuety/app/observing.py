@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, overload
 
 from queuety import checks
 from queuety.core import Core
-from queuety.events import EVENTS, EventName, JobEvent
+from queuety.events import EVENTS, EventName, JobEvent, accepts
 
 if TYPE_CHECKING:
     from queuety.testing import Fake
@@ -86,6 +86,6 @@ class Observing:
 
 
 def _checked(hook: Hook) -> Hook:
-    if not callable(hook):
+    if not accepts(hook):
         raise checks.refusal("the hook", "a function of no arguments", hook)
     return hook

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
-from queuety import Job, checks
+from queuety import Job, OptionError, checks
 from queuety.testing.records import (
     DispatchedBatch,
     DispatchedJob,
@@ -32,22 +32,23 @@ class Fake:
         self.signals: list[SentSignal] = []
 
     def dispatched(
-        self, job: Expected, where: Where = None, *, queue: str | None = None
+        self, cls_or_name: Expected, where: Where = None, *, queue: str | None = None
     ) -> list[DispatchedJob]:
         if where is not None and not callable(where):
             raise checks.refusal("where", "a function of the job", where)
-        if not isinstance(job, str | Job) and not (isinstance(job, type) and issubclass(job, Job)):
-            raise checks.refusal("what to look for", "a job class, a job or a name", job)
+        self._check_expected(cls_or_name)
         return [
             found
             for found in self.jobs
-            if found.is_a(job) and queue in (None, found.queue) and (not where or where(found.job))
+            if found.is_a(cls_or_name)
+            and queue in (None, found.queue)
+            and (not where or where(found.job))
         ]
 
     @overload
     def assert_dispatched(
         self,
-        job: type[J],
+        cls_or_name: type[J],
         where: Callable[[J], object] | None = None,
         times: int | None = None,
         *,
@@ -56,7 +57,7 @@ class Fake:
     @overload
     def assert_dispatched(
         self,
-        job: Job | str,
+        cls_or_name: Job | str,
         where: Where = None,
         times: int | None = None,
         *,
@@ -64,20 +65,22 @@ class Fake:
     ) -> None: ...
     def assert_dispatched(
         self,
-        job: Expected,
+        cls_or_name: Expected,
         where: Where = None,
         times: int | None = None,
         *,
         queue: str | None = None,
     ) -> None:
         """At least once, or exactly `times`."""
-        wanted = _name(job) + (f" on {queue!r}" if queue else "") + _condition(where)
-        _expect(wanted, times, len(self.dispatched(job, where, queue=queue)), self._everything())
+        wanted = _name(cls_or_name) + (f" on {queue!r}" if queue else "") + _condition(where)
+        _expect(
+            wanted, times, len(self.dispatched(cls_or_name, where, queue=queue)), self._everything()
+        )
 
     def assert_not_dispatched(
-        self, job: Expected, where: Where = None, *, queue: str | None = None
+        self, cls_or_name: Expected, where: Where = None, *, queue: str | None = None
     ) -> None:
-        self.assert_dispatched(job, where, 0, queue=queue)
+        self.assert_dispatched(cls_or_name, where, 0, queue=queue)
 
     def assert_nothing_dispatched(self) -> None:
         if everything := self._everything():
@@ -126,6 +129,17 @@ class Fake:
         count = sum(bool(not where or where(signal.data)) for signal in sent)
         wanted = f"the signal {name!r} to run {run_id}{_condition(where)}"
         _expect(wanted, times, count, self._everything())
+
+    def _check_expected(self, job: object) -> None:
+        if not isinstance(job, str | Job) and not (isinstance(job, type) and issubclass(job, Job)):
+            raise checks.refusal("what to look for", "a job class, a job or a name", job)
+        if not isinstance(job, str) or any(found.handler == job for found in self.jobs):
+            return
+        for found in self.jobs:  # else `assert_not_dispatched` would pass, and mislead
+            if isinstance(found.job, Job) and type(found.job).__name__ == job:
+                raise OptionError(
+                    f"the name of {job} is {found.handler!r}: give that, or the class"
+                )
 
     def _everything(self) -> list[object]:
         empty_batches = [batch for batch in self.batches if not batch.jobs]
