@@ -12,18 +12,26 @@ from sqlalchemy import Select, func, select
 from queuety.jobs.records import Activity, HandlerMetrics
 from queuety.jobs.tallies import Tally
 from queuety.store.reports import moment
-from queuety.store.sql import Upsert, param
+from queuety.store.sql import LIMIT, Upsert, param
 from queuety.store.tables import rollups
 from queuety.store.transaction import Transaction
 
 Slot: TypeAlias = tuple[int, str, str]  # minute, queue, handler
 
 LEAST_RETENTION_DAYS = 1
-MINUTES_PURGED_AT_ONCE = 30
+ROWS_PURGED_AT_ONCE = 2000
 
 _SAVE = Upsert(rollups, *Tally.__struct_fields__)
-_OLDEST = select(func.min(rollups.c.minute))
-_PURGE = rollups.delete().where(rollups.c.minute < param("below", rollups.c.minute))
+_KEY = {f"of_{column.name}": column for column in rollups.primary_key}
+# On MySQL a DELETE of a range waits for the row just past it, which is another worker's.
+_EXPIRED = (
+    select(*_KEY.values())
+    .where(rollups.c.minute < param("below", rollups.c.minute))
+    .order_by(rollups.c.minute)
+    .limit(LIMIT)
+    .with_for_update(skip_locked=True)
+)
+_DELETE = rollups.delete().where(*(column == param(name, column) for name, column in _KEY.items()))
 _TALLIES = select(rollups.c.handler, *(rollups.c[name] for name in Tally.__struct_fields__))
 _SUMS = select(
     rollups.c.minute, *(func.sum(rollups.c[name]) for name in ("completed", "failed", "waited"))
@@ -48,9 +56,9 @@ def save(tx: Transaction, source: int, tallies: Mapping[Slot, Tally]) -> None:
 
 def purge(tx: Transaction) -> None:
     days = max(tx.store.settings.retention_days, LEAST_RETENTION_DAYS)
-    oldest, cutoff = tx.value(_OLDEST), this_minute(tx) - int(days * 1440)
-    if oldest is not None and oldest < cutoff:
-        tx.run(_PURGE, below=min(oldest + MINUTES_PURGED_AT_ONCE, cutoff))
+    cutoff = max(this_minute(tx) - int(days * 1440), 0)
+    expired = tx.rows(_EXPIRED, below=cutoff, limit=ROWS_PURGED_AT_ONCE)
+    tx.run_each(_DELETE, (dict(zip(_KEY, key, strict=True)) for key in expired))
 
 
 def by_handler(tx: Transaction, minutes: int, queue: str | None) -> list[HandlerMetrics]:
