@@ -7,6 +7,7 @@ import threading
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
+from starlette.responses import HTMLResponse, RedirectResponse
 
 from queuety import DatabaseUnavailable
 from queuety.dashboard import create_app
@@ -25,8 +26,18 @@ def browser(unavailable):
 
 
 @pytest.fixture
-def address(app):
-    site = create_app(app, authorize=lambda request: True)
+def session():
+    return {"is_open": True}
+
+
+@pytest.fixture
+def address(app, session):
+    def authorize(request):
+        if request.url.path == "/login":
+            return HTMLResponse("<main>Please sign in</main>")
+        return session["is_open"] or RedirectResponse("/login")
+
+    site = create_app(app, authorize=authorize)
     server = uvicorn.Server(uvicorn.Config(site, log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -67,6 +78,23 @@ def test_the_overview_updates_in_place_and_rides_out_an_outage(app, page, monkey
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("Paused mail")
     assert app.queues()[0].paused
+
+
+def test_the_focus_stays_with_its_queue_as_others_come_and_go(app, page):
+    app.dispatch("any", queue="mail")
+    page.goto("/")
+    page.get_by_role("button", name="Pause mail").focus()
+    for queues_shown, change in [(2, app.pause), (1, app.resume)]:
+        change("billing")
+        expect(page.locator("tbody tr")).to_have_count(queues_shown)
+        assert page.evaluate("document.activeElement.ariaLabel") == "Pause mail"
+
+
+def test_a_login_page_is_not_taken_for_an_update(page, session):
+    page.goto("/", wait_until="networkidle")
+    session["is_open"] = False
+    expect(page.get_by_role("alert")).to_contain_text("sign in again")
+    expect(page.get_by_role("heading", name="Overview")).to_be_visible()
 
 
 def test_a_job_is_found_and_deleted_by_keyboard_alone(app, page, bury):

@@ -11,7 +11,8 @@ const isOn = () => toggle.ariaPressed === "true";
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 async function fetchPage(address) {
-  const response = await fetch(address);
+  const response = await fetch(address, { redirect: "manual" });
+  if (response.type === "opaqueredirect") throw new Error("reload it, and sign in again if asked");
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (response.ok && page.querySelector("main")) return page;
   throw new Error(page.querySelector("#problem")?.textContent ?? `status ${response.status}`);
@@ -30,9 +31,22 @@ function patch(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-  freshes.forEach((node, at) => (olds[at] ? patch(olds[at], node) : old.append(node)));
-  olds.slice(freshes.length).forEach((node) => node.remove());
+  patchChildren(old, fresh);
+}
+
+// Pairs by id where there is one, so that the button in focus never turns into another row's.
+function patchChildren(old, fresh) {
+  const unpaired = [...old.childNodes];
+  for (const node of [...fresh.childNodes]) {
+    const at = unpaired.findIndex((each, place) => (node.id ? each.id === node.id : !place && !each.id));
+    if (at < 0) {
+      old.insertBefore(node, unpaired[0] ?? null);
+    } else {
+      unpaired.splice(0, at).forEach((gone) => gone.remove());
+      patch(unpaired.shift(), node);
+    }
+  }
+  unpaired.forEach((gone) => gone.remove());
 }
 
 function mayRefresh() {
