@@ -1,11 +1,14 @@
 """Metrics come from sums that workers keep, and outlive the jobs they describe."""
 
+import csv
 import json
 import random
 import time
+from contextlib import closing
 
 import pytest
 
+from harness.databases import connect, run_sql
 from harness.waiting import wait_until
 from queuety import DatabaseUnavailable, Defer, OptionError
 from queuety.cli import main
@@ -95,6 +98,24 @@ def test_old_sums_go_after_the_retention(app, advance):
         assert app.metrics(minutes=30 * 1440)[0].count == total
 
 
+@pytest.mark.databases("postgresql", "mysql")
+def test_purging_old_sums_waits_for_no_other_worker(app, database_url):
+    def row(minute, source):
+        values = f"{minute}, {source}, 'default', 'nap', 1, 0, 0, 0, 0, '{{}}'"
+        return f"INSERT INTO queuety_rollups VALUES ({values})"
+
+    app.migrate()
+    run_sql(database_url, row(1, 1), row(1, 2))
+    naps(app, 3)
+    with closing(connect(database_url)) as frozen:
+        frozen.cursor().execute(row(int(time.time() // 60), 3))
+        app.flush()
+        assert [m.count for m in app.metrics()] == [3]
+        assert run_sql(database_url, "SELECT COUNT(*) FROM queuety_rollups WHERE minute = 1") == [
+            (0,)
+        ]
+
+
 def test_a_save_whose_commit_went_unheard_is_not_counted_twice(app, monkeypatch):
     write, save, saves, unheard = Store.write, rollups.save, [], []
 
@@ -132,6 +153,21 @@ def test_the_command(app, database_url, capsys):
     naps(app, 1, fail=True)
     assert run("--minutes", "5") == "No job has run in the last 5 minutes.\n"
     app.flush()
-    assert run().splitlines()[1].split()[:4] == ["nap", "4", "1", "25.0%"]
+    assert run().splitlines()[1].split()[:4] == ["nap", "4", "1", "25%"]
     assert json.loads(run("--format", "json"))[0]["failure_rate"] == 0.25
     assert run("--format", "csv").splitlines()[2].startswith("'=SUM(A1),1,0,")
+
+
+def test_the_command_does_not_round_small_figures_to_nothing(app, database_url, capsys):
+    tally = Tally()
+    tally.add_attempts([0.0002] * 2999, 0, failed=False)
+    tally.add_attempts([0.0002], 0, failed=True)
+    app._core.store.write(
+        lambda tx: rollups.save(tx, 1, {(rollups.this_minute(tx), "default", "nap"): tally})
+    )
+    main(["metrics", "--database", database_url])
+    assert "nap 3000 1 <0.1% <1 ms <1 ms 0 ms" in " ".join(capsys.readouterr().out.split())
+    main(["metrics", "--database", database_url, "--format", "csv"])
+    [row] = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert float(row["failure_rate"]) == 1 / 3000
+    assert float(row["median"]) == pytest.approx(0.0002, rel=0.05)

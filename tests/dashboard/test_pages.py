@@ -7,6 +7,7 @@ import pytest
 
 from queuety import current_job
 from queuety.dashboard.views import queues
+from queuety.dashboard.wording import percent
 
 
 def listed(response):
@@ -176,3 +177,15 @@ def test_bad_addresses_get_a_clear_4xx(visitor):
         ("/static/missing.css", 404, "there is no such page"),
     ]:
         assert words in visitor.read(path, status)
+
+
+def test_intervals_and_windows_are_shown_as_they_were_set(app, visitor):
+    app.add_schedule("drifting", "any", every=25 * 3600)
+    app.limiter("api", 5, 100.5).acquire()
+    assert "every 1 d 1 h" in visitor.read("/schedules")
+    assert "per 1 min 40.5 s" in visitor.read("/limits")
+
+
+def test_a_rate_that_is_nearly_none_or_all_says_so():
+    shown = [percent(share) for share in (0, 0.0001, 0.25, 0.9999, 1)]
+    assert shown == ["0%", "<0.1%", "25%", ">99.9%", "100%"]

@@ -9,6 +9,7 @@ from queuety import HandlerMetrics, Queuety
 from queuety.cli.output import format_option, show_rows
 from queuety.cli.target import pass_app
 from queuety.cli.text import counted
+from queuety.dashboard.wording import duration, percent
 
 
 @click.command()
@@ -28,5 +29,5 @@ def metrics(app: Queuety, minutes: int, queue: str | None, output_format: str) -
 
 
 def _for_people(row: HandlerMetrics) -> dict[str, object]:
-    times = {name: f"{getattr(row, name):.3f} s" for name in ("median", "p95", "mean_wait")}
-    return {**asdict(row), **times, "failure_rate": f"{row.failure_rate:.1%}"}
+    times = {name: duration(getattr(row, name)) for name in ("median", "p95", "mean_wait")}
+    return {**asdict(row), **times, "failure_rate": percent(row.failure_rate)}

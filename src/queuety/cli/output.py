@@ -105,6 +105,8 @@ def _for_json(value: object) -> object:
 def _for_csv(value: object) -> str:
     if isinstance(value, datetime):
         return value.isoformat()
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")  # unlike a table's, not rounded
     text = visible(_text(value), keep="\n")
     # A spreadsheet would run it; after an apostrophe it is text.
     is_formula = isinstance(value, str) and text.lstrip().startswith(_FORMULA_STARTS)

@@ -30,7 +30,9 @@ def compact(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.001 else f"{share * 100:.1f}".removesuffix(".0") + "%"
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return ">99.9%" if 0.999 < share < 1 else f"{share * 100:.1f}".removesuffix(".0") + "%"
 
 
 def duration(seconds: float) -> str:
@@ -39,6 +41,16 @@ def duration(seconds: float) -> str:
     size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= size), _UNITS[-1])
     amount = seconds / size
     return f"{amount:.{int(amount < 10)}f}".removesuffix(".0") + f" {unit}"
+
+
+def period(seconds: float) -> str:
+    """A length of time that somebody chose, and so is not rounded."""
+    parts = []
+    for size, unit in _UNITS:
+        amount, seconds = divmod(seconds, size) if size > 1 else (seconds, 0)
+        if amount:
+            parts.append(f"{amount:g} {unit}")
+    return " ".join(parts)
 
 
 def since(moment: datetime) -> float:
@@ -77,5 +89,8 @@ def percent_done(progress: Any) -> float | None:
 
 FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
-    for each in (number, counted, percent, duration, since, relative, exact, pretty, percent_done)
+    for each in (
+        *(number, counted, percent, percent_done, pretty),
+        *(duration, period, since, relative, exact),
+    )
 }
