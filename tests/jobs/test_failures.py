@@ -200,7 +200,8 @@ def test_an_error_in_failed_is_recorded_and_not_repeated(app, advance, diary):
 
 
 @pytest.mark.parametrize("runner", ["flush", "1 slot", "4 slots"])
-def test_whatever_a_job_raises_is_one_failed_attempt(app, start_worker, runner):
+def test_whatever_a_job_raises_is_one_failed_attempt(app, start_worker, runner, caplog):
+    caplog.set_level("CRITICAL", "queuety.worker")  # xdist cannot relay a lone surrogate
     jobs = [cls(kind) for cls in (Trouble, AsyncTrouble) for kind in TROUBLE]
     ids = app.batch(app.pending(job).backoff(600) for job in jobs)
     last = Echo.dispatch()

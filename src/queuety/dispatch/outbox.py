@@ -107,7 +107,9 @@ class Outbox:
         written = self._core.store.write_on(connection, write)
         if has_parents and connection is None:
             with suppress(DatabaseError):  # the jobs are written, and any worker does this too
-                self._core.store.write(store.linking.link_edges)
+                for _ in range(0, len(written.ids), store.linking.SLICE):
+                    if not self._core.store.write(store.linking.link_edges):
+                        break
         return written
 
     def announce(self, ids: Sequence[int], drafts: Iterable[Draft], duplicates: set[int]) -> None:

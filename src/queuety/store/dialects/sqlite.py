@@ -49,6 +49,7 @@ PAGE_BYTES = 2048
 
 class SQLite(Dialect):
     is_local = True
+    polls_per_sleep = 4  # only a caller's transaction commits without ringing
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, dialect(paramstyle="named"))
