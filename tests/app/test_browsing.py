@@ -4,6 +4,7 @@ import random
 from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from queuety import Bury, Job, JobNotFound, JobStatus, OptionError, Priority
 from queuety.store import browsing
@@ -103,7 +104,11 @@ def test_a_made_up_cursor_is_refused(app, cursor):
 
 
 def test_capped_counts_are_exact_below_the_cap(mixed):
-    assert mixed.queues(count_up_to=1000) == mixed.queues()
+    capped, whole = (
+        [replace(queue, oldest_due_seconds=None) for queue in queues]  # that age moves on
+        for queues in (mixed.queues(count_up_to=1000), mixed.queues())
+    )
+    assert capped == whole
     for cap in (1, 9, 1000):
         for queue in (None, "a", "missing"):
             exact = {status: min(number, cap) for status, number in mixed.stats(queue).items()}

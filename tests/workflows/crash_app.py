@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from harness.diary import note
+from harness.diary import note, wait_for_signal
 from queuety import Bury, Job, current_job, current_workflow
 
 
@@ -45,8 +45,12 @@ def release(state):
 @dataclass
 class Member(Job):
     fails: bool = False
+    sticks: bool = False
 
     def handle(self):
+        if self.sticks:
+            note("stuck")
+            wait_for_signal("go on")
         work()
         if self.fails:
             raise Bury("as planned")

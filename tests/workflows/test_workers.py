@@ -17,13 +17,13 @@ def test_killed_workers_neither_lose_nor_repeat_anything(make_app, start_worker,
     flow.wait_for_workflows("ids", "kids").then(tally).repeat_until("tally", "count", 2)
     runs = [flow.dispatch() for _ in range(RUNS)]
     batches = [
-        app.create_batch([Member(fails=number % 5 == 0) for number in range(12)])
+        app.create_batch([Member(fails=n % 5 == 0, sticks=(turn, n) == (0, 1)) for n in range(12)])
         .allow_failures()
         .then(Callback())
         .catch(Callback())
         .finally_(Callback())
         .dispatch()
-        for _ in range(BATCHES)
+        for turn in range(BATCHES)
     ]
 
     def start():
@@ -35,6 +35,11 @@ def test_killed_workers_neither_lose_nor_repeat_anything(make_app, start_worker,
         victim = chance.randrange(2)
         workers[victim].kill()
         workers[victim] = start()
+    diary.wait_for("stuck")  # any of those kills may have fallen between two jobs; this cannot
+    for worker in workers:
+        worker.kill()
+    diary.signal("go on")
+    workers = [start(), start()]
     wait_until(lambda: app.stats()["pending"] + app.stats()["processing"] == 0, timeout=120)
 
     jobs = app.jobs(limit=10_000)
