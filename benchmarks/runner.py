@@ -3,6 +3,7 @@
 import importlib.metadata
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -32,29 +33,35 @@ class Runner:
         """Yield each turn's results as it ends. One that fails is logged, and the rest go on."""
         with Stores() as stores:
             for name, measure in MEASURES.items():
-                if name not in self.measures:
-                    continue
-                for trial in self._trials(measure, stores):
-                    title = f"{name} {trial.contender.name} {trial.database}".strip()
-                    try:
-                        yield self._take_turn(title, measure, trial)
-                    except Exception:
-                        self.failures.append(title)
-                        self.log.out(f"{title} failed:\n{traceback.format_exc()}")
+                if name in self.measures:
+                    yield from self._run_measure(name, measure, stores)
 
-    def _trials(self, measure: Measure, stores: Stores) -> Iterator[Trial[Contender]]:
+    def _run_measure(self, name: str, measure: Measure, stores: Stores) -> Iterator[Results]:
+        """Rivals take turns at each repeat, so that a slow spell of the machine falls on all."""
+        rounds, repeats = (self.repeats, 1) if len(measure.contenders) > 1 else (1, self.repeats)
+        figures: dict[str, dict[str, Figure]] = defaultdict(dict)
+        for trial in list(self._trials(measure, stores, repeats)) * rounds:
+            title = f"{name} {trial.contender.name} {trial.database}".strip()
+            try:
+                yield self._take_turn(title, measure, trial, figures[title])
+            except Exception:
+                self.failures.append(title)
+                self.log.out(f"{title} failed:\n{traceback.format_exc()}")
+
+    def _trials(self, measure: Measure, stores: Stores, repeats: int) -> Iterator[Trial[Contender]]:
         for name in measure.contenders:
             if name not in self.contenders:
                 continue
             contender = registry.load(name)
             databases = [each for each in contender.drain_jobs if each in self.databases]
             for database in databases if measure.uses_database else [NO_DATABASE]:
-                yield Trial(contender, database, stores, self.repeats, self.scale)
+                yield Trial(contender, database, stores, repeats, self.scale)
 
-    def _take_turn(self, title: str, measure: Measure, trial: Trial[Contender]) -> Results:
+    def _take_turn(
+        self, title: str, measure: Measure, trial: Trial[Contender], figures: dict[str, Figure]
+    ) -> Results:
         started = time.monotonic()
         contender, database = trial.contender, trial.database
-        figures: dict[str, Figure] = {}
         for name, value, unit in measure.run(trial):
             blank = Figure(name, contender.name, database, unit, [], datetime.now(UTC))
             figures.setdefault(name, blank).samples.append(round(float(value), 3))

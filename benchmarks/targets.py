@@ -41,7 +41,6 @@ class Verdict:
 
 
 TARGETS = [
-    Target("drain", "sqlite", "≥", 5, "huey"),
     Target("drain", "sqlite", "≥", 10, "huey"),
     Target("drain", "postgresql", "≥", 1.5, "pgqueuer"),
     Target("drain", "postgresql", "≥", 4, "dramatiq"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from queuety.worker.entries import Finished
 
 MOST_AHEAD = 1000
-LEAST_HORIZON = 0.01
+LEAST_HORIZON = 0.03
 MOST_HORIZON = 0.1
 _OVERHEAD = 10e-6  # what an executor spends between two jobs
 _SLOW = 1.0  # any longer job says the same thing, and would only take longer to forget
