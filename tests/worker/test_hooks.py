@@ -1,3 +1,6 @@
+import os
+import signal
+
 from harness.waiting import wait_until
 from tests.worker import hook_jobs
 from tests.worker.hook_jobs import Alert, AsyncCharge, Charge, Garble, GiveUp
@@ -50,6 +53,21 @@ def test_a_hook_survives_the_death_of_its_worker(app, start_worker, diary):
 
     assert app.flush() == 0
     assert [hook.type for hook in diary.entries("failed")] == ["Declined", "RecordedError"]
+
+
+def test_a_shutdown_does_not_end_a_hook_that_has_had_two_crashes(app, start_worker, diary):
+    job = Charge.dispatch("wait")
+    worker = start_worker(hook_jobs, shutdown_grace=0.1, **BRISK)
+    for call in (1, 2):
+        os.kill(diary.wait_for("failed", call)[-1].pid, signal.SIGKILL)
+    diary.wait_for("failed", 3)
+
+    assert worker.stop() == 0
+
+    diary.signal("go")
+    app.flush()
+    assert len(diary.entries("failed")) == 4
+    assert [error.hook for error in app.job(job).errors] == [None]
 
 
 def test_an_error_with_awkward_text_is_stored_and_logged_cut_down(app, start_worker):

@@ -76,7 +76,7 @@ def _decide(tx: Transaction, job: JobRow, outcome: Outcome) -> Move:
             backoff = job.options.backoff or tx.store.settings.retry_backoff
             pause = 0 if outcome.retry_at_once else backoff.after(job.attempts)
             return replace(when_due(job, tx.now + pause, tx.now), failure=outcome.failure)
-        case Ending.INTERRUPTED if not is_last:
+        case Ending.INTERRUPTED if not is_last or job.owner == HOOK_OWNER:  # a hook may repeat
             return Move(job, State.READY, refund=True)
         case Ending.FAILED | Ending.INTERRUPTED | Ending.GAVE_UP:
             return Move(job, State.BURIED, failure=outcome.failure)
