@@ -77,7 +77,8 @@ class Evidence:
 
 
 def gather(log: Path, url: str, processes: list[str]) -> Evidence:
-    evidence = Evidence(leftovers=leftover_rows(url) + [f"process {each}" for each in processes])
+    rows = [f"{count} {name}" for name, count in leftover_rows(url).items() if count]
+    evidence = Evidence(leftovers=rows + [f"process {each}" for each in processes])
     for entry in Reader(log).new_entries():
         evidence.take_in(entry)
     jobs = _query(url, "SELECT state, payload, result, finished_at FROM queuety_jobs")
@@ -90,11 +91,8 @@ def gather(log: Path, url: str, processes: list[str]) -> Evidence:
     return evidence
 
 
-def leftover_rows(url: str) -> list[str]:
-    counts = {
-        n: _query(url, f"SELECT count(*) FROM {rows}")[0][0] for n, rows in _LEFTOVERS.items()
-    }
-    return [f"{count} {name}" for name, count in counts.items() if count]
+def leftover_rows(url: str) -> dict[str, int]:
+    return {n: _query(url, f"SELECT count(*) FROM {rows}")[0][0] for n, rows in _LEFTOVERS.items()}
 
 
 def _query(url: str, sql: str) -> list[Any]:

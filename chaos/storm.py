@@ -12,7 +12,7 @@ from chaos.evidence import leftover_rows
 
 SECONDS_BETWEEN_FAULTS = 0.8
 START_UP_SECONDS = 2  # a node is spared for this long, or little work would get done
-CALM_SECONDS = 300
+STALL_SECONDS = 120
 WORKERS = (["--workers", "2"], ["--workers", "2"], ["--concurrency", "4"], [])
 PRODUCERS = 2
 
@@ -75,16 +75,19 @@ class Storm:
 
 def calm(cluster: Cluster) -> None:
     """Let the workers finish and stop them. Whatever is left over is for the checker to name."""
-    _give_time(lambda: not leftover_rows(cluster.url), CALM_SECONDS)
+    _count_down(lambda: sum(leftover_rows(cluster.url).values()), STALL_SECONDS)
     for worker in cluster.workers:
         worker.process.terminate()
-    _give_time(lambda: not cluster.leftover_processes(), 30)
+    _count_down(lambda: len(cluster.leftover_processes()), 30)
 
 
-def _give_time(is_done: Callable[[], bool], seconds: float) -> None:
-    ends_at = time.monotonic() + seconds
-    while not is_done() and time.monotonic() < ends_at:
+def _count_down(count: Callable[[], int], patience: float) -> None:
+    """Wait for zero while the count keeps falling, since a busy machine builds a long backlog."""
+    lowest, fell_at = count(), time.monotonic()
+    while lowest and time.monotonic() - fell_at < patience:
         time.sleep(0.3)
+        if (left := count()) < lowest:
+            lowest, fell_at = left, time.monotonic()
 
 
 def _has_started(node: Node) -> bool:
