@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from contextlib import ExitStack
 from functools import cache
 
@@ -22,6 +23,8 @@ KINDS = os.environ.get("QUEUETY_TEST_DATABASES", "sqlite,postgresql,mysql").spli
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "databases(*kinds): run on these kinds of database only")
+    # A script's background job ignores Ctrl-C, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_generate_tests(metafunc):
