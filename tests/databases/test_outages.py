@@ -8,6 +8,9 @@ from harness.waiting import wait_until
 from queuety import DatabaseUnavailable, Queuety
 from tests.store import store_jobs
 from tests.store.store_jobs import Echo, Hold
+from tests.worker import hook_jobs
+from tests.worker.hook_jobs import Alert, AsyncCharge, Charge
+from tests.workflows import steps
 
 pytestmark = pytest.mark.databases("postgresql", "mysql")
 
@@ -155,3 +158,40 @@ def test_a_worker_that_loses_a_commit_runs_each_job_once(
     assert worker.stop() == 0
     assert app.job(held).attempts == 1
     assert diary.events() == ["echo", "holding", "released"]
+
+
+@pytest.mark.parametrize("job", [Charge(), AsyncCharge()])
+def test_a_hook_whose_job_cannot_be_read_runs_later(app, proxy, start_worker, diary, job):
+    buried = app.dispatch(job)
+    was_cut = proxy.cut_at_commit(delivered=False, containing=b"SELECT queuety_jobs.payload ")
+
+    worker = start_worker(hook_jobs, database_url=proxy.url)
+    diary.wait_for("failed")
+
+    assert worker.stop() == 0
+    assert was_cut.is_set()
+    assert diary.events() == ["failed"]
+    assert [error.hook for error in app.job(buried).errors] == [None]
+
+
+def test_a_catch_handler_whose_job_cannot_be_read_runs_later(app, proxy, start_worker, diary):
+    head = app.chain([Charge()]).catch(Alert).dispatch()
+    was_cut = proxy.cut_at_commit(delivered=False, containing=b"FROM queuety_errors")
+
+    start_worker(hook_jobs, database_url=proxy.url)
+    diary.wait_for("caught")
+
+    assert was_cut.is_set()
+    assert [hook.job for hook in diary.entries("caught")] == [head.id]
+
+
+def test_a_step_whose_state_cannot_be_read_spends_no_attempt(app, proxy, start_worker):
+    flow = app.workflow("doubling").max_attempts(1).for_each("items", steps.double, "doubled")
+    run = flow.dispatch({"items": [1, 2]})
+    was_cut = proxy.cut_at_commit(delivered=False, containing=b"JOIN queuety_workflow_states")
+
+    start_worker(steps, database_url=proxy.url)
+    wait_until(lambda: app.workflow_status(run).status != "running")
+
+    assert was_cut.is_set()
+    assert app.workflow_status(run).state["doubled"] == [2, 4]

@@ -13,6 +13,7 @@ from queuety.errors import Bury, UnknownHandler
 from queuety.jobs.handlers import HandlerCall
 from queuety.jobs.names import import_name, load
 from queuety.jobs.options import CheckedOptions
+from queuety.jobs.outages import deferred_by_outage
 from queuety.jobs.payloads import decode_json
 from queuety.owning import owner_of_current_job
 from queuety.threads import in_thread
@@ -60,7 +61,8 @@ class StepHandler:
 
 
 def _fetch(payload: dict[str, Any]) -> dict[str, Any] | None:
-    state = states.fetch(current_job().app._core, payload)
+    with deferred_by_outage():
+        state = states.fetch(current_job().app._core, payload)
     if state is None and "round" not in payload:
         raise Bury(f"workflow run {payload['workflow']} has been purged, and its state with it")
     return state

@@ -12,10 +12,12 @@ from queuety.jobs.attempts import Assignment, HookCall
 from queuety.jobs.catching import call_catch
 from queuety.jobs.names import load
 from queuety.jobs.options import CheckedOptions
+from queuety.jobs.outages import deferred_by_outage
 from queuety.worker.executor.attempt import Attempt
 
 if TYPE_CHECKING:
     from queuety.core import Core
+    from queuety.jobs.records import JobRecord
 
 MOST_KEPT_ERRORS = 1000
 
@@ -86,10 +88,17 @@ class HookHandler:
 
     def call(self, job: HookCall) -> Any:
         if job.catch:
-            return call_catch(self._target, lambda: self._core.app.job(job.job_id), self._error)
+            return call_catch(self._target, self._read_record, self._error)
         if not self._target.has_failed_hook:  # the method has gone since the dispatch
             return None
+        return self._target.restore(self._read_payload()).failed(self._error)
+
+    def _read_record(self) -> JobRecord:
+        with deferred_by_outage():
+            return self._core.app.job(self._call.job_id)
+
+    def _read_payload(self) -> str:
         from queuety.store import reports
 
-        payload = self._core.store.read(reports.payload, job.job_id)
-        return self._target.restore(payload).failed(self._error)
+        with deferred_by_outage():
+            return self._core.store.read(reports.payload, self._call.job_id)

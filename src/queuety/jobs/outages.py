@@ -1,0 +1,17 @@
+"""What a worker reads on a job's behalf, before any of the user's code has run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from queuety.errors import DatabaseUnavailable, Defer
+
+PAUSE_SECONDS = 1
+
+
+@contextmanager
+def deferred_by_outage() -> Iterator[None]:
+    """An outage is no failure of a job that has not begun, so it spends no attempt."""
+    try:
+        yield
+    except DatabaseUnavailable as error:
+        raise Defer(PAUSE_SECONDS) from error
