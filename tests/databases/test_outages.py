@@ -160,9 +160,21 @@ def test_a_worker_that_loses_a_commit_runs_each_job_once(
     assert diary.events() == ["echo", "holding", "released"]
 
 
+def test_the_hook_of_a_job_that_raised_needs_no_read(app, proxy, start_worker, diary):
+    app.dispatch(Charge(then="nothing"))
+    was_cut = proxy.cut_at_commit(delivered=False, containing=b"SELECT queuety_jobs.payload ")
+
+    start_worker(hook_jobs, database_url=proxy.url)
+    diary.wait_for("failed")
+
+    assert not was_cut.is_set()
+    assert [(hook.type, hook.then) for hook in diary.entries("failed")] == [("Declined", "nothing")]
+
+
 @pytest.mark.parametrize("job", [Charge(), AsyncCharge()])
 def test_a_hook_whose_job_cannot_be_read_runs_later(app, proxy, start_worker, diary, job):
     buried = app.dispatch(job)
+    app.bury(buried)
     was_cut = proxy.cut_at_commit(delivered=False, containing=b"SELECT queuety_jobs.payload ")
 
     worker = start_worker(hook_jobs, database_url=proxy.url)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from inspect import iscoroutinefunction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -22,23 +22,28 @@ if TYPE_CHECKING:
 MOST_KEPT_ERRORS = 1000
 
 
+class Kept(NamedTuple):
+    error: BaseException
+    payload: str | None = None  # spares failed() a read, and the import of the store before it
+
+
 class KeptErrors:
     """The exceptions of buried jobs, until their hooks have had them."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[int, int], list[BaseException]] = {}
+        self._kept: dict[tuple[int, int], list[Kept]] = {}
 
     def keep(self, assignment: Assignment, error: BaseException, hooks: int) -> None:
-        self._kept[assignment.id, assignment.attempt] = [error] * hooks
+        self._kept[assignment.id, assignment.attempt] = [Kept(error, assignment.payload)] * hooks
         for oldest in list(self._kept)[:-MOST_KEPT_ERRORS]:  # their hooks ran elsewhere
             self._kept.pop(oldest, None)
 
-    def take(self, call: HookCall) -> BaseException:
+    def take(self, call: HookCall) -> Kept:
         key = call.job_id, call.attempt
-        error, *others = self._kept.pop(key, None) or [call.failure.as_error()]
+        kept, *others = self._kept.pop(key, None) or [Kept(call.failure.as_error())]
         if others:
             self._kept[key] = others
-        return error
+        return kept
 
 
 class HookAttempt(Attempt):
@@ -75,7 +80,7 @@ class HookHandler:
             self._target = core.registry.resolve(assignment.handler)
             function = getattr(getattr(self._target, "cls", None), "failed", None)
         self.is_async = iscoroutinefunction(function)
-        self._error = errors.take(self._call)
+        self._error, self._payload = errors.take(self._call)
 
     def restore(self, payload: str) -> HookCall:
         return self._call
@@ -91,7 +96,7 @@ class HookHandler:
             return call_catch(self._target, self._read_record, self._error)
         if not self._target.has_failed_hook:  # the method has gone since the dispatch
             return None
-        return self._target.restore(self._read_payload()).failed(self._error)
+        return self._target.restore(self._payload or self._read_payload()).failed(self._error)
 
     def _read_record(self) -> JobRecord:
         with deferred_by_outage():
