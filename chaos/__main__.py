@@ -62,6 +62,8 @@ def _sum_up(evidence: Evidence, seconds: float) -> None:
         f"  {acknowledged:,} jobs acknowledged, {len(evidence.blows)} faults, {seconds:.0f} s; "
         f"{sum(count > 1 for count in counted):,} jobs were repeated and {buried:,} buried"
     )
+    unrun = evidence.hooks_lost_at.keys() - evidence.hooks
+    click.echo(f"  {len(evidence.hooks):,} hooks ran, and {len(unrun)} were lost to crashes first")
     for name, count in Counter(blow.name for blow in evidence.blows).most_common():
         click.echo(f"  {count:6} {name}")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from chaos.cluster import STALE_TIMEOUT
-from chaos.evidence import BURIED, COMPLETED, Blow, Evidence, Run
+from chaos.evidence import BURIED, COMPLETED, Blow, Evidence, Row, Run
 from chaos.faults import EVERYONE
 from chaos.jobs import DELAY_SECONDS, GROUP_LIMIT, STARTS_PER_WINDOW, WINDOW_SECONDS
 
@@ -14,6 +14,8 @@ MAY_BE_BURIED = ("once", "doomed", "overrunning")
 MUST_BE_BURIED = ("doomed", "overrunning")
 PLANNED_FAILURES = {"flaky": 1, "doomed": 2}
 FREEZES = ("SIGSTOP a worker", "silence a worker")
+CRASHES = ("SIGKILL an executor", "SIGKILL a supervisor", *FREEZES)
+CRASHES_THAT_END_A_HOOK = 3
 CLOCK_ROUNDING = 0.002  # a database may keep whole milliseconds
 AFTERMATH = 1.0  # seconds in which a thawed worker learns that it was taken for dead
 
@@ -39,7 +41,7 @@ def every_job_ends_rightly(evidence: Evidence) -> Breaches:
                 yield f"{key} is buried"
             elif row.state not in (COMPLETED, BURIED):
                 yield f"{key} is left in state {row.state}"
-            elif key.startswith("doomed") and key not in evidence.hooks:
+            elif key.startswith("doomed") and not _is_mourned(evidence, key, row):
                 yield f"{key} is buried, and its failed() never ran"
 
 
@@ -174,6 +176,15 @@ def _units(
 
 def _done(evidence: Evidence, key: str) -> bool:
     return any(run.end and not run.has_failed for run in evidence.runs.get(key, ()))
+
+
+def _is_mourned(evidence: Evidence, key: str, row: Row) -> bool:
+    """Its hook ran, or is on record as lost after as many crashes as the guarantee allows."""
+    if key in evidence.hooks:
+        return True
+    lost_at = evidence.hooks_lost_at.get(key, 0)
+    meanwhile = (b for b in evidence.blows if b.start <= lost_at and b.end >= row.finished_at)
+    return sum(blow.name in CRASHES for blow in meanwhile) >= CRASHES_THAT_END_A_HOOK
 
 
 def _blows(evidence: Evidence, run: Run, until: float) -> list[Blow]:

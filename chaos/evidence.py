@@ -16,6 +16,10 @@ _LEFTOVERS = {
     "permits": "queuety_permits",
     "gates": "queuety_gates",
 }
+_LOST_HOOKS = """
+    SELECT job.payload, error.at FROM queuety_errors error JOIN queuety_jobs job ON job.id = job_id
+    WHERE error.hook = 'failed' AND error.type = 'WorkerLost'
+"""
 
 
 @dataclass(slots=True)
@@ -49,6 +53,7 @@ class Evidence:
     acknowledged: set[str] = field(default_factory=set)
     runs: dict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
     hooks: set[str] = field(default_factory=set)
+    hooks_lost_at: dict[str, float] = field(default_factory=dict)  # as the queue tells it
     blows: list[Blow] = field(default_factory=list)
     rows: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
     workflows: dict[str, tuple[str, dict[str, Any]]] = field(default_factory=dict)
@@ -85,6 +90,7 @@ def gather(log: Path, url: str, processes: list[str]) -> Evidence:
     for state, payload, result, finished_at in jobs:
         if key := json.loads(payload).get("key"):
             evidence.rows[key].append(Row(state, result and json.loads(result), finished_at))
+    evidence.hooks_lost_at = {json.loads(job)["key"]: at for job, at in _query(url, _LOST_HOOKS)}
     for status, text in _query(url, "SELECT status, state FROM queuety_workflow_runs"):
         state = json.loads(text)
         evidence.workflows[state["unit"]] = status, state
