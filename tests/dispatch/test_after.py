@@ -107,6 +107,15 @@ def test_a_retried_child_waits_for_its_parent_again(app, diary):
     assert diary.events() == ["parent", "child"]
 
 
+def test_a_new_child_of_a_cancelled_parent_leaves_a_retried_one_waiting(app):
+    parent = Echo.dispatch()
+    retried = app.dispatch(Echo(), after=parent)
+    parent.cancel()
+    app.retry(retried)
+    late = app.dispatch(Echo(), after=parent)
+    assert [app.job(job).status for job in (retried, late)] == ["pending", "cancelled"]
+
+
 def test_purging_or_deleting_a_completed_parent_strands_no_child(app):
     purged, deleted, slow = Echo.dispatch(), Echo.dispatch(), app.dispatch(Echo(), queue="slow")
     child = app.dispatch(Echo(), after=[purged, deleted, slow])

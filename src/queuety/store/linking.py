@@ -16,7 +16,11 @@ from queuety.store.transition import apply, moves_of_children
 
 SLICE = 1000
 
-_UNLINKED = select(edges.c.id, edges.c.parent_id).where(edges.c.unlinked == 1).limit(LIMIT)
+_UNLINKED = (
+    select(edges.c.id, edges.c.parent_id, edges.c.child_id)
+    .where(edges.c.unlinked == 1)
+    .limit(LIMIT)
+)
 _LOCK_PARENTS = lock_rows(jobs, jobs.c.id, jobs.c.state)
 _LINK = update_rows(edges).values(unlinked=None)
 
@@ -24,9 +28,12 @@ _LINK = update_rows(edges).values(unlinked=None)
 def link_edges(tx: Transaction) -> bool:
     """Link one slice. Gives whether there may be more."""
     unlinked = tx.rows(_UNLINKED, limit=SLICE)
-    parents = {parent for _, parent in unlinked}
+    parents = {parent for _, parent, _ in unlinked}
     states = dict(tx.rows(_LOCK_PARENTS, ids=parents))
     dependencies.watch(tx, [job for job, state in states.items() if state != State.COMPLETED])
-    apply(tx, moves_of_children(tx, {parent: states.get(parent) for parent in parents}))
-    tx.run(_LINK, ids=[edge for edge, _ in unlinked])
+    moves = moves_of_children(tx, {parent: states.get(parent) for parent in parents})
+    # An older child that still waits for a cancelled parent was retried by hand, so it stays.
+    new = {child for _, _, child in unlinked}
+    apply(tx, [move for move in moves if move.state is not State.CANCELLED or move.job.id in new])
+    tx.run(_LINK, ids=[edge for edge, _, _ in unlinked])
     return len(unlinked) == SLICE
