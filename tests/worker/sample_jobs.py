@@ -1,12 +1,15 @@
 """Jobs that note in the diary what they do, and that misbehave on request."""
 
+import _imp
 import asyncio
+import importlib
 import logging
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -115,6 +118,30 @@ def swallow_once_and_return():
     with suppress(BaseException):
         time.sleep(600)
     return "done"
+
+
+def import_at_the_deadline():
+    """Waits for the interpreter's import lock, and gets it only after its stop has come."""
+    importlib.import_module("ctypes")  # or the executor would wait for the lock too
+    attempt, is_held = current_job(), threading.Event()
+
+    def hold_the_lock():
+        _imp.acquire_lock()
+        is_held.set()
+        while not attempt.stop:
+            time.sleep(0.01)
+        _imp.release_lock()
+
+    threading.Thread(target=hold_the_lock).start()
+    is_held.wait()
+    importlib.import_module("colorsys")
+    wait_for_signal("never sent")
+
+
+def import_in_another_thread():
+    thread = threading.Thread(target=importlib.import_module, args=["graphlib"])
+    thread.start()
+    thread.join()
 
 
 def wait_for_a_subprocess():

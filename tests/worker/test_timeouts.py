@@ -1,3 +1,5 @@
+import pytest
+
 from harness.processes import is_gone
 from harness.waiting import wait_until
 from tests.worker import sample_jobs
@@ -24,6 +26,18 @@ def test_a_job_that_gives_way_is_stopped_and_its_process_lives_on(app, start_wor
     assert "read_a_silent_socket" in app.job(handles[2]).errors[0].traceback
     assert [entry.type for entry in diary.entries("stopped")] == ["JobTimeout", "CancelledError"]
     assert [entry.type for entry in diary.wait_for("failed", 4)] == ["JobTimeout"] * 4
+    assert len({entry.pid for entry in diary.entries()}) == 1
+
+
+@pytest.mark.parametrize("concurrency", [1, 2])
+def test_a_timeout_during_an_import_leaves_others_able_to_import(
+    app, start_worker, diary, concurrency
+):
+    stopped = app.dispatch(Misbehave("import_at_the_deadline"), timeout=LIMIT, max_attempts=1)
+    start_worker(sample_jobs, "--concurrency", concurrency, kill_grace=600)
+    assert error_types(once_it_is("buried", app, stopped)) == ["JobTimeout"]
+
+    once_it_is("completed", app, app.dispatch(Misbehave("import_in_another_thread")))
     assert len({entry.pid for entry in diary.entries()}) == 1
 
 

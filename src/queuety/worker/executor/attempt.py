@@ -48,6 +48,7 @@ class Attempt:
     parked_at: Demand | None = None
     has_asked = False
     spent = 0
+    _is_interrupt_owed = False
     _holds_window = False
     _answer: Future[bool] | None = None
     _limit: _TimeLimit | None = None  # once a middleware has set one
@@ -154,11 +155,10 @@ class Attempt:
     def halt(self, reason: StopReason) -> None:
         """Called from another thread. An attempt is interrupted once; the kill comes next."""
         with self._line.lock:
-            if self.stop or self.has_ended or self._is_outdated(reason):
-                return
-            self.stop = reason
-            if self.interrupt:
-                self.interrupt(self)
+            if not (self.stop or self.has_ended or self._is_outdated(reason)):
+                self.stop, self._is_interrupt_owed = reason, bool(self.interrupt)
+            if self._is_interrupt_owed and self.interrupt:  # the supervisor repeats its call
+                self._is_interrupt_owed = not self.interrupt(self)
 
     def abandon(self) -> None:
         """Its supervisor has gone, so nobody will answer it, or record how it ends."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import TypeAlias
 
 from queuety.worker.executor.attempt import Attempt
 
-Interrupt: TypeAlias = Callable[[Attempt], object]
+Interrupt: TypeAlias = Callable[[Attempt], bool]  # false if it must be tried again
 
 
 class ThreadInterrupt:
@@ -19,17 +20,20 @@ class ThreadInterrupt:
     def __init__(self) -> None:
         self._thread = threading.get_ident()
 
-    def __call__(self, attempt: Attempt) -> None:
-        self._set(type(attempt.stop_error()))
+    def __call__(self, attempt: Attempt) -> bool:
+        return self._set(type(attempt.stop_error()))
 
     def withdraw(self) -> None:
         self._set(None)
 
-    def _set(self, error: type[BaseException] | None) -> None:
+    def _set(self, error: type[BaseException] | None) -> bool:
         import ctypes
 
+        if error and _is_in_importlib(self._thread):
+            return False
         pending = None if error is None else ctypes.py_object(error)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), pending)
+        return True
 
 
 class _SignalInterrupt:
@@ -39,9 +43,12 @@ class _SignalInterrupt:
         self._thread = threading.get_ident()
         self._target: Attempt | None = None
 
-    def __call__(self, attempt: Attempt) -> None:
+    def __call__(self, attempt: Attempt) -> bool:
+        if _is_in_importlib(self._thread):
+            return False
         self._target = attempt
         signal.pthread_kill(self._thread, signal.SIGUSR2)
+        return True
 
     def on_signal(self, *_: object) -> None:
         attempt, self._target = self._target, None
@@ -60,3 +67,9 @@ def interrupt_for_this_thread() -> Iterator[Interrupt]:
         yield interrupt
     finally:
         signal.signal(signal.SIGUSR2, earlier or signal.SIG_DFL)
+
+
+def _is_in_importlib(thread: int) -> bool:
+    """An exception there can leave the import lock held, and every other thread stuck on it."""
+    frame = sys._current_frames().get(thread)
+    return frame is not None and frame.f_code.co_filename == "<frozen importlib._bootstrap>"
