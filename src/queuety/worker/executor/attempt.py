@@ -40,7 +40,7 @@ class Attempt:
     # What most attempts never change is kept on the class, where it costs them nothing.
     handler_name = ""
     stop: StopReason | None = None
-    interrupt: Callable[[Attempt], object] | None = None  # set while users' code may be stopped
+    interrupt: Callable[[Attempt], bool] | None = None  # set while users' code may be stopped
     has_ended = False
     was_called = False
     result: Any = None

@@ -13,7 +13,7 @@ from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.handlers import Handler
 from queuety.middleware import pipeline
 from queuety.worker.executor.attempt import Attempt
-from queuety.worker.executor.interrupts import Interrupt, ThreadInterrupt
+from queuety.worker.executor.interrupts import Interrupt, ThreadInterrupt, cancel_task
 
 
 def call(attempt: Attempt, handler: Handler, interrupt: Interrupt) -> BaseException | None:
@@ -49,7 +49,7 @@ async def acall(attempt: Attempt, handler: Handler) -> BaseException | None:
     task = asyncio.current_task()
     assert task is not None
     running_job.set(attempt)
-    attempt.interrupt = lambda _: task.get_loop().call_soon_threadsafe(task.cancel)
+    attempt.interrupt = partial(cancel_task, task)
     try:
         async with AsyncExitStack() as stack:
             await _enter_surroundings(stack, attempt)

@@ -1,4 +1,4 @@
-"""Raising an exception in a `def` job, from another thread."""
+"""Raising an exception in a job, from another thread."""
 
 from __future__ import annotations
 
@@ -7,9 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from queuety.worker.executor.attempt import Attempt
+
+if TYPE_CHECKING:
+    from asyncio import Task
 
 Interrupt: TypeAlias = Callable[[Attempt], bool]  # false if it must be tried again
 
@@ -54,6 +57,11 @@ class _SignalInterrupt:
         attempt, self._target = self._target, None
         if attempt and not attempt.has_ended:
             raise attempt.stop_error()
+
+
+def cancel_task(task: Task[Any], attempt: Attempt) -> bool:
+    task.get_loop().call_soon_threadsafe(task.cancel)
+    return True
 
 
 @contextmanager
