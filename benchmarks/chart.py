@@ -5,9 +5,9 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure as Canvas
 
-from benchmarks.contenders.registry import CLASSES
+from benchmarks.contenders.registry import BASELINE, CLASSES
 from benchmarks.results import Results
-from benchmarks.stores import LABELS
+from benchmarks.stores import LABELS, LOCAL
 
 OURS, THEIRS, NOTE = "#2563eb", "#a8b0bd", "#57606a"
 # Text stays text, and ids are stable, so that the file is small and its diffs are too.
@@ -15,7 +15,14 @@ SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "queuety"}
 
 
 def draw_chart(results: Results, path: Path) -> None:
-    drains = sorted(results.named("drain"), key=lambda figure: figure.median)
+    drains = sorted(
+        (
+            each
+            for each in results.named("drain")
+            if each.database in LOCAL and each.contender != BASELINE
+        ),
+        key=lambda figure: figure.median,
+    )
     if not drains:
         return
     canvas = Canvas(figsize=(8, 1.1 + 0.36 * len(drains)), layout="constrained")
@@ -32,7 +39,7 @@ def draw_chart(results: Results, path: Path) -> None:
     axes.margins(x=0.12)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    note = f"Commits are durable, except on Redis.\n{results.machine}"
+    note = f"Commits are durable, except on Redis.\n{drains[-1].origin}"
     axes.set_xlabel(note, loc="left", color=NOTE, fontsize=8)
 
     path.parent.mkdir(parents=True, exist_ok=True)

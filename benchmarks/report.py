@@ -34,7 +34,7 @@ def _setups(results: Results) -> Table:
 def _figures(results: Results) -> Table:
     table = _table("figure", "queue", "database", _right("median"), "unit", _right("range"))
     for name in dict.fromkeys(figure.name for figure in results.figures):
-        for row, figure in enumerate(results.named(name)):
+        for row, figure in enumerate(sorted(results.named(name), key=lambda each: each.database)):
             table.add_row(
                 "" if row else name,
                 CLASSES[figure.contender],

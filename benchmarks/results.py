@@ -20,6 +20,7 @@ class Figure(msgspec.Struct):
     unit: str
     samples: list[float]
     measured_at: datetime
+    origin: str = ""  # the version of Queuety and the machine, since runs are merged
 
     @property
     def key(self) -> tuple[str, str, str]:

@@ -14,6 +14,9 @@ from pathlib import Path
 PATH_VARIABLE = "BENCHMARK_STAMPS"
 PAYLOAD_BYTES = 100
 STEPS_A_RUN = 10  # A workflow's steps stamp consecutive slots.
+NAP_SECONDS = 0.01
+GROUPS, GROUP_LIMIT = 50, 4
+SCHEDULES = 500
 
 
 def payloads(count: int) -> Iterator[str]:
@@ -23,6 +26,15 @@ def payloads(count: int) -> Iterator[str]:
 
 def stamp(payload: str | bytes) -> None:
     _slots()[int(payload)] = time.monotonic()  # One clock for every process on the machine.
+
+
+def nap(payload: str | bytes) -> None:
+    time.sleep(NAP_SECONDS)
+    stamp(payload)
+
+
+def group_of(payload: str) -> str:
+    return f"group-{int(payload) % GROUPS}"
 
 
 @cache

@@ -1,15 +1,18 @@
 """The runner's view of the stamps that jobs leave."""
 
+import mmap
+import sys
 import tempfile
 import time
 from collections.abc import Callable
+from math import inf
 from typing import Self
-
-import numpy as np
 
 FILE_PREFIX = "queuety-stamps-"
 POLL_SECONDS = 0.1
 STALL_SECONDS = 60
+STAMP_BYTES = 8
+EXPONENT_BYTE = 7 if sys.byteorder == "little" else 0  # It is zero only in an empty slot.
 
 
 class BenchmarkError(RuntimeError):
@@ -24,7 +27,9 @@ class Tally:
         # Kept off the disk, where a stamp could wait for the database's fsync.
         self._file = tempfile.NamedTemporaryFile(prefix=FILE_PREFIX, dir="/dev/shm")
         self.path = self._file.name
-        self.times = np.memmap(self.path, dtype=np.float64, mode="w+", shape=self.jobs)
+        self._file.truncate(self.jobs * STAMP_BYTES)
+        self._bytes = mmap.mmap(self._file.fileno(), 0)
+        self.times = memoryview(self._bytes).cast("d")
         return self
 
     def __exit__(self, *exc_info: object) -> None:
@@ -32,19 +37,22 @@ class Tally:
 
     @property
     def done(self) -> int:
-        return int(np.count_nonzero(self.times))
+        return self.jobs - self._bytes[EXPONENT_BYTE::STAMP_BYTES].count(0)
 
     def clear(self) -> None:
-        self.times[:] = 0
+        self._bytes[:] = bytes(len(self._bytes))
 
-    def wait(self, check_workers: Callable[[], None], until: int | None = None) -> None:
-        """Wait for every job to have run, or for `until` of them."""
+    def wait(
+        self, check_workers: Callable[[], None], until: int | None, at_most_seconds: float
+    ) -> None:
+        """Wait for every job to have run, or `until` of them, or for so long after the first."""
         wanted = self.jobs if until is None else min(until, self.jobs)
-        seen, progressed_at = 0, time.monotonic()
-        while (done := self.done) < wanted:
+        seen, progressed_at, stop_at = 0, time.monotonic(), inf
+        while (done := self.done) < wanted and time.monotonic() < stop_at:
             check_workers()
             if done > seen:
                 seen, progressed_at = done, time.monotonic()
+                stop_at = min(stop_at, progressed_at + at_most_seconds)
             elif time.monotonic() - progressed_at > STALL_SECONDS:
                 raise BenchmarkError(f"only {done:,} of {wanted:,} jobs ran")
             time.sleep(POLL_SECONDS)
@@ -55,5 +63,5 @@ class Tally:
         A job stamps as it ends, so the first began `job_seconds` before its stamp. `part` picks
         some of the jobs, in the order they ran.
         """
-        times = np.sort(self.times[self.times > 0])[part]
-        return len(times) / float(times[-1] - times[0] + job_seconds)
+        times = sorted(filter(None, self.times))[part]
+        return len(times) / (times[-1] - times[0] + job_seconds)

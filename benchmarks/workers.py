@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import Self
 
 import psutil
@@ -53,8 +54,8 @@ class Workers:
                 log.seek(0)
                 error.add_note(f"The workers' output ends:\n{log.read()[-3000:]}")
 
-    def wait_for_jobs(self, until: int | None = None) -> None:
-        self.tally.wait(self._check_alive, until)
+    def wait_for_jobs(self, until: int | None = None, at_most_seconds: float = inf) -> None:
+        self.tally.wait(self._check_alive, until, at_most_seconds)
 
     def wait_until_quiet(self) -> None:
         """Wait for start-up, or the work in hand, to end."""

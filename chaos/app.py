@@ -1,11 +1,13 @@
 """What the workers load."""
 
-import os
-
-from chaos import jobs, sabotage  # noqa: F401
+from chaos import guarantees, sabotage
 from queuety import Queuety
 
-app = Queuety()
+_chosen = guarantees.chosen()
+app = Queuety(**{name: value for each in _chosen for name, value in each.settings.items()})
 
-if part := os.environ.get(sabotage.VARIABLE):
-    sabotage.PARTS[part]()
+for guarantee in _chosen:
+    if guarantee.declare:
+        guarantee.declare(app)
+
+sabotage.apply()

@@ -15,7 +15,6 @@ from harness.databases import connect
 from harness.processes import family_of
 
 Course = Iterator[None]
-EVERYONE = 0
 LONGEST = 2.5 * STALE_TIMEOUT  # long enough, about half the time, to be taken for dead
 
 
@@ -23,7 +22,7 @@ class Fault(NamedTuple):
     course: Callable[[Cluster, Node, random.Random], Course]
     strikes: str  # workers, producers or everyone
     weight: int
-    needs: str = "anything"  # or a server, or a file
+    needs: str = "anything"  # or a server, a standby or a file
 
 
 @contextmanager
@@ -90,6 +89,16 @@ def restart_database(cluster: Cluster, node: Node, choices: random.Random) -> Co
     cluster.server.start()
 
 
+def fail_over(cluster: Cluster, node: Node, choices: random.Random) -> Course:
+    """The former primary comes back as the standby, so that this can happen again."""
+    assert cluster.pair
+    cluster.pair.primary.kill()
+    yield from _pause(choices.uniform(0, 1))
+    cluster.pair.promote()
+    yield
+    cluster.pair.attach_standby()
+
+
 def hold_write_lock(cluster: Cluster, node: Node, choices: random.Random) -> Course:
     with closing(connect(cluster.url)) as stranger:
         with suppress(stranger.OperationalError):  # a frozen worker has it, to the same effect
@@ -110,6 +119,7 @@ FAULTS = {
     "silence a worker": Fault(silence, "workers", 2, "a server"),
     "silence a producer": Fault(silence, "producers", 1, "a server"),
     "restart the database": Fault(restart_database, "everyone", 2, "a server"),
+    "fail over to the standby": Fault(fail_over, "everyone", 3, "a standby"),
     "hold the write lock": Fault(hold_write_lock, "everyone", 1, "a file"),
 }
 

@@ -1,4 +1,7 @@
-"""The work. Each job's key is `kind/producer.number/position`, and each run notes its own times."""
+"""The jobs that several guarantees use.
+
+A job's key is `kind/producer.number/position`, and each run notes its own times.
+"""
 
 import asyncio
 import secrets
@@ -9,13 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from chaos.log import note
-from queuety import Job, current_job
-from queuety.middleware import WithoutOverlapping
+from queuety import Defer, Job, current_job
 
-GROUP_LIMIT = 2
-DELAY_SECONDS = 0.5
-STARTS_PER_WINDOW, WINDOW_SECONDS = 100, 1
+STALE_TIMEOUT = 3
 PLENTY_OF_TRIES = 50  # so that faults alone bury nothing
+QUEUES = "scheduled,budgeted,other,default"
 
 
 class PlannedFailure(Exception):
@@ -31,7 +32,21 @@ def run_of(key: str) -> Iterator[str]:
     except PlannedFailure:
         note("fail", key, token)
         raise
+    except Defer:
+        note("defer", key, token)
+        raise
+    except BaseException:
+        note("stop", key, token)
+        raise
     note("end", key, token)
+
+
+def unit_of(key: str) -> str:
+    return key.rpartition("/")[0]
+
+
+def position_of(key: str) -> int:
+    return int(key.rpartition("/")[2])
 
 
 @dataclass
@@ -50,35 +65,17 @@ class Slow(Job):
     key: str
     seconds: float = 0.003
 
-    def handle(self) -> str:
+    def handle(self) -> Any:
         with run_of(self.key) as token:
             time.sleep(self.seconds)
         return token
 
 
-class Awaited(Plain):
+class Awaited(Slow):
     async def handle(self) -> str:
         with run_of(self.key) as token:
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(self.seconds)
         return token
-
-
-class Once(Slow):
-    tries = 1
-
-
-class Grouped(Slow):
-    concurrency_group = "group"
-    concurrency_limit = GROUP_LIMIT
-
-
-class Locked(Slow):
-    def middleware(self) -> list[object]:
-        return [WithoutOverlapping("lock", on_limit="defer")]
-
-
-class Rated(Plain):
-    rate_limit = (STARTS_PER_WINDOW, WINDOW_SECONDS)
 
 
 class Flaky(Plain):
@@ -100,23 +97,3 @@ class Doomed(Plain):
 
     def failed(self, error: BaseException) -> None:
         note("hook", self.key)
-
-
-class Overrunning(Slow):
-    tries = 1
-    timeout = 0.05
-
-
-def plan(state: dict[str, Any]) -> dict[str, Any]:
-    with run_of(f"{state['unit']}/0"):
-        return {"items": list(range(1, state["size"] - 1))}
-
-
-def double(state: dict[str, Any], item: int) -> int:
-    with run_of(f"{state['unit']}/{item}"):
-        return 2 * item
-
-
-def publish(state: dict[str, Any]) -> dict[str, Any]:
-    with run_of(f"{state['unit']}/{state['size'] - 1}"):
-        return {"total": sum(state["doubled"])}

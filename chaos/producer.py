@@ -6,80 +6,68 @@ A unit is what one call writes. It is noted before the call, and again if the ca
 import itertools
 import os
 import random
+import sched
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Generator
 from contextlib import suppress
-from typing import NamedTuple
 
-from chaos import jobs
+from chaos import guarantees, sabotage
+from chaos.guarantee import Kind, Pauses
 from chaos.log import note
-from queuety import DatabaseError, Job, Queuety
+from queuety import DatabaseError, Queuety
 
 CATCH_UP_SECONDS = 2  # after a start or a stall, which makes for bursts
 
-Write = Callable[[Queuety, list[str]], object]
 
+class Producer:
+    """Takes each unit through its steps, and goes on with others during its pauses."""
 
-class Kind(NamedTuple):
-    weight: float
-    size: int
-    write: Write
+    def __init__(self, app: Queuety) -> None:
+        self._app = app
+        self._steps = sched.scheduler()
+        self._numbers = itertools.count()
 
+    def offer(self, name: str, kind: Kind) -> None:
+        self._step(self._course(f"{name}/{os.getpid()}.{next(self._numbers)}", kind))
 
-def _batch_of(job: Callable[[str], Job]) -> Write:
-    return lambda app, keys: app.batch(map(job, keys))
+    def finish(self) -> None:
+        self._steps.run()
 
+    def produce(self, seed: int, rate: float) -> None:
+        self._step(self._mix(random.Random(seed), rate))
+        self.finish()
 
-def _tracked_batch(app: Queuety, keys: list[str]) -> object:
-    return app.create_batch(map(jobs.Plain, keys[:-1])).then(jobs.Plain(keys[-1])).dispatch()
+    def _mix(self, choices: random.Random, rate: float) -> Pauses:
+        kinds = guarantees.kinds()
+        names, weights = list(kinds), [kind.weight for kind in kinds.values()]
+        next_at, now = 0.0, time.monotonic()
+        # Not seeded, or a producer that is often restarted would repeat the same first seconds.
+        not_before = {name: now + random.uniform(0, kinds[name].seconds_apart) for name in names}
+        while True:
+            [name], now = choices.choices(names, weights), time.monotonic()
+            if now >= not_before[name]:
+                not_before[name] = now + kinds[name].seconds_apart
+                next_at = max(next_at, now - CATCH_UP_SECONDS) + kinds[name].size / rate
+                self.offer(name, kinds[name])
+            yield max(0, next_at - time.monotonic())
 
+    def _course(self, unit: str, kind: Kind) -> Pauses:
+        note("offer", unit, kind.size)
+        with suppress(DatabaseError):
+            written = kind.write(self._app, [f"{unit}/{place}" for place in range(kind.size)])
+            pauses = written if isinstance(written, Generator) else iter(())
+            pause = next(pauses, 0)
+            note("ack", unit, 0 if kind.may_not_run else kind.size)
+            yield pause
+            yield from pauses
 
-def _workflow(app: Queuety, keys: list[str]) -> object:
-    steps = app.workflow("chaos").then(jobs.plan).for_each("items", jobs.double, "doubled")
-    state = {"unit": keys[0].rpartition("/")[0], "size": len(keys)}
-    return steps.then(jobs.publish).dispatch(state)
-
-
-KINDS = {
-    "plain": Kind(1, 150, _batch_of(jobs.Plain)),
-    "single": Kind(4, 1, lambda app, keys: app.dispatch(jobs.Plain(keys[0]))),
-    "delayed": Kind(
-        1, 1, lambda app, keys: app.dispatch(jobs.Plain(keys[0]), delay=jobs.DELAY_SECONDS)
-    ),
-    "slow": Kind(1, 1, lambda app, keys: app.dispatch(jobs.Slow(keys[0], 0.1))),
-    "async": Kind(1, 5, _batch_of(jobs.Awaited)),
-    "once": Kind(1, 4, _batch_of(jobs.Once)),
-    "grouped": Kind(1, 6, _batch_of(jobs.Grouped)),
-    "locked": Kind(1, 3, _batch_of(jobs.Locked)),
-    "rated": Kind(1, 12, _batch_of(jobs.Rated)),
-    "flaky": Kind(1, 3, _batch_of(jobs.Flaky)),
-    "doomed": Kind(1, 1, _batch_of(jobs.Doomed)),
-    "overrunning": Kind(0.3, 1, lambda app, keys: app.dispatch(jobs.Overrunning(keys[0], 30))),
-    "chain": Kind(2, 4, lambda app, keys: app.chain(map(jobs.Plain, keys)).dispatch()),
-    "batch": Kind(1, 20, _tracked_batch),
-    "workflow": Kind(1, 7, _workflow),
-}
-
-
-def dispatch_unit(app: Queuety, unit: str, size: int, write: Write) -> None:
-    note("offer", unit, size)
-    with suppress(DatabaseError):
-        write(app, [f"{unit}/{position}" for position in range(size)])
-        note("ack", unit, size)
-
-
-def produce(seed: int, rate: float) -> None:
-    choices, weights = random.Random(seed), [kind.weight for kind in KINDS.values()]
-    next_at = 0.0
-    with Queuety() as app:
-        for number in itertools.count():
-            [name] = choices.choices(list(KINDS), weights)
-            _, size, write = KINDS[name]
-            next_at = max(next_at, time.monotonic() - CATCH_UP_SECONDS) + size / rate
-            dispatch_unit(app, f"{name}/{os.getpid()}.{number}", size, write)
-            time.sleep(max(0, next_at - time.monotonic()))
+    def _step(self, course: Pauses) -> None:
+        if (pause := next(course, None)) is not None:
+            self._steps.enter(pause, 0, self._step, (course,))
 
 
 if __name__ == "__main__":
-    produce(int(sys.argv[1]), float(sys.argv[2]))
+    sabotage.apply()
+    with Queuety() as app:
+        Producer(app).produce(int(sys.argv[1]), float(sys.argv[2]))

@@ -8,7 +8,8 @@ import psutil
 
 from chaos import faults, log
 from chaos.cluster import Cluster, Node
-from chaos.evidence import leftover_rows
+from chaos.evidence import EVERYONE
+from chaos.gathering import leftover_rows
 
 SECONDS_BETWEEN_FAULTS = 0.8
 START_UP_SECONDS = 2  # a node is spared for this long, or little work would get done
@@ -23,10 +24,9 @@ class Storm:
         self._choices = random.Random(seed)
         self._jobs_left = job_count
         self._faults_left = fault_count
-        self._courses: dict[Node | None, faults.Course] = {}
+        self._courses: dict[object, faults.Course] = {}  # by what each keeps busy
         self._reader = log.Reader(cluster.log)
-        setting = "a server" if cluster.server else "a file"
-        self._faults = {n: f for n, f in faults.FAULTS.items() if f.needs in ("anything", setting)}
+        self._faults = {n: f for n, f in faults.FAULTS.items() if f.needs in cluster.offers}
         rate = 1.3 * job_count / (max(fault_count, 1) * SECONDS_BETWEEN_FAULTS) / PRODUCERS
         for flags in WORKERS:
             cluster.add_worker(*flags)
@@ -35,12 +35,15 @@ class Storm:
 
     def rage(self) -> None:
         while self._jobs_left > 0 or self._faults_left > 0:
-            self._strike()
-            self._pass_time(SECONDS_BETWEEN_FAULTS * self._choices.uniform(0, 2))
+            self._step()
         while self._courses:
             self._pass_time(0.1)
         for producer in self._cluster.producers:
             producer.kill()
+
+    def _step(self) -> None:
+        self._strike()
+        self._pass_time(SECONDS_BETWEEN_FAULTS * self._choices.uniform(0, 2))
 
     def _strike(self) -> None:
         weights = [fault.weight for fault in self._faults.values()]
@@ -48,12 +51,15 @@ class Storm:
         fault, draw = self._faults[name], random.Random(self._choices.random())
         is_general = fault.strikes == "everyone"
         nodes = self._cluster.producers if fault.strikes == "producers" else self._cluster.workers
-        while not (targets := [None] if is_general else list(filter(_has_started, nodes))) or (
+        while not (targets := [None] if is_general else list(filter(has_started, nodes))) or (
             (target := draw.choice(targets)) in self._courses
         ):
             self._pass_time(0.05)
-        victim = target.process.pid if target else faults.EVERYONE
-        course = fault.course(self._cluster, target or nodes[0], draw)
+        self._begin(name, target, draw)
+
+    def _begin(self, name: str, target: Node | None, draw: random.Random) -> None:
+        victim = target.process.pid if target else EVERYONE
+        course = self._faults[name].course(self._cluster, target or self._cluster.workers[0], draw)
         self._courses[target] = _noted(name, victim, course)
         self._faults_left -= 1
 
@@ -90,7 +96,7 @@ def _count_down(count: Callable[[], int], patience: float) -> None:
             lowest, fell_at = left, time.monotonic()
 
 
-def _has_started(node: Node) -> bool:
+def has_started(node: Node) -> bool:
     return node.is_running and (
         time.time() - psutil.Process(node.process.pid).create_time() > START_UP_SECONDS
     )

@@ -11,6 +11,7 @@ import psycopg
 import pymysql
 
 SCHEME_ALIASES = {"postgres": "postgresql", "mariadb": "mysql", "": "sqlite"}
+DRIVER_ERRORS = (sqlite3.Error, psycopg.Error, pymysql.Error)
 
 
 def dialect_of(url: str) -> str:
@@ -74,15 +75,16 @@ def scratch_database(server_url: str) -> Iterator[str]:
     name = f"scratch_{uuid.uuid4().hex}"
     with _admin_cursor(server_url) as cursor:
         cursor.execute(f"CREATE DATABASE {name}")
+    url = urlsplit(server_url)._replace(scheme=dialect, path=f"/{name}").geturl()
     try:
-        yield urlsplit(server_url)._replace(scheme=dialect, path=f"/{name}").geturl()
+        yield url
     finally:
         # A new connection, because the server may have been restarted meanwhile.
         with _admin_cursor(server_url) as cursor:
             if dialect == "postgresql":
                 cursor.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
             else:
-                _disconnect_mysql_clients(cursor, name)
+                disconnect_others(cursor, url)  # DROP would wait for their metadata locks.
                 cursor.execute(f"DROP DATABASE IF EXISTS {name}")
 
 
@@ -94,9 +96,18 @@ def _admin_cursor(server_url: str) -> Iterator[Any]:
         yield connection.cursor()
 
 
-def _disconnect_mysql_clients(cursor: Any, database: str) -> None:
-    """An open transaction holds metadata locks, which DROP DATABASE would wait for."""
-    cursor.execute("SELECT id FROM information_schema.processlist WHERE db = %s", (database,))
-    for (client_id,) in cursor.fetchall():
+def disconnect_others(cursor: Any, url: str) -> int:
+    """Tell every other session in that database to end, and say how many there were."""
+    database = urlsplit(url).path.lstrip("/")
+    if dialect_of(url) == "postgresql":
+        cursor.execute("SELECT pg_stat_clear_snapshot()")
+        others = "pg_stat_activity WHERE datname = %s AND pid <> pg_backend_pid()"
+        cursor.execute(f"SELECT pg_terminate_backend(pid) FROM {others}", (database,))
+        return len(cursor.fetchall())
+    others = "information_schema.processlist WHERE db = %s AND id <> CONNECTION_ID()"
+    cursor.execute(f"SELECT id FROM {others}", (database,))
+    clients = cursor.fetchall()
+    for (client_id,) in clients:
         with suppress(pymysql.MySQLError):  # It may have left by itself.
             cursor.execute(f"KILL {client_id}")
+    return len(clients)

@@ -5,15 +5,17 @@ import socket
 import struct
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from harness.databases import dialect_of, with_address
+from harness.databases import dialect_of
 
 HOST = "127.0.0.1"
 CHUNK_BYTES = 256 * 1024
+READY_FOR_QUERY = b"Z\0\0\0\5"  # with a byte of status, it ends an answer from PostgreSQL
 DEFAULT_PORTS = {"postgresql": 5432, "mysql": 3306, "redis": 6379}
 PLAIN_TEXT_OPTIONS = {
     "postgresql": {"sslmode": "disable", "gssencmode": "disable"},
@@ -27,12 +29,6 @@ class _Trap:
     delivered: bool
     sprung: threading.Event = field(default_factory=threading.Event)
 
-    def matches(self, packet: bytes) -> bool:
-        if self.containing == b"COMMIT":
-            # Drivers send these while setting a connection up, and neither commits anything.
-            packet = packet.replace(b"AUTOCOMMIT", b"").replace(b"COMMITTED", b"")
-        return self.containing in packet
-
 
 @dataclass(eq=False)
 class _Link:
@@ -40,6 +36,8 @@ class _Link:
 
     ends: list[asyncio.StreamWriter]
     trap_on_answer: _Trap | None = None
+    awaits_answer: bool = False
+    answer_tail: bytes = b""
 
     def reset(self) -> None:
         for end in self.ends:
@@ -54,20 +52,27 @@ class _Link:
 class Proxy:
     """Connect to `proxy.url` instead of `url`. A fault is in force when its method returns.
 
+    A URL with several hosts gets a port for each, and a fault strikes them all.
     One background thread owns all the state, so faults never race with traffic.
     """
 
     def __init__(self, url: str) -> None:
         self._server_url = url
+        self._is_postgresql = dialect_of(url) == "postgresql"
         self._links: set[_Link] = set()
         self._trap: _Trap | None = None
+        self.round_trips = 0
+        self.commits = 0
 
     def __enter__(self) -> Self:
-        listener = socket.create_server((HOST, 0))
-        self.url = _in_plain_text(with_address(self._server_url, *listener.getsockname()))
+        parts = urlsplit(self._server_url)
+        login, at, servers = parts.netloc.rpartition("@")
+        listeners = {_listen(): server for server in servers.split(",")}
+        ours = ",".join(f"{HOST}:{listener.getsockname()[1]}" for listener in listeners)
+        self.url = _in_plain_text(parts._replace(netloc=f"{login}{at}{ours}").geturl())
         ready = threading.Event()
         self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(listener, ready)), name="proxy", daemon=True
+            target=lambda: asyncio.run(self._serve(listeners, ready)), name="proxy", daemon=True
         )
         self._thread.start()
         ready.wait()
@@ -110,24 +115,27 @@ class Proxy:
         for link in self._links:
             link.reset()
 
-    async def _serve(self, listener: socket.socket, ready: threading.Event) -> None:
+    async def _serve(self, listeners: dict[socket.socket, str], ready: threading.Event) -> None:
         self._loop = asyncio.get_running_loop()
         self._closing = asyncio.Event()
         self._flowing = asyncio.Event()
         self._flowing.set()
-        async with await asyncio.start_server(self._relay, sock=listener):
+        async with AsyncExitStack() as serving:
+            for listener, server in listeners.items():
+                relay = partial(self._relay, server)
+                await serving.enter_async_context(await asyncio.start_server(relay, sock=listener))
             ready.set()
             await self._closing.wait()
             self._reset_all()
 
     async def _relay(
-        self, from_client: asyncio.StreamReader, to_client: asyncio.StreamWriter
+        self, server: str, from_client: asyncio.StreamReader, to_client: asyncio.StreamWriter
     ) -> None:
         link = _Link([to_client])
         self._links.add(link)
         try:
             await self._flowing.wait()
-            from_server, to_server = await self._connect_to_server()
+            from_server, to_server = await self._connect_to(server)
             link.ends.append(to_server)
             async with asyncio.TaskGroup() as pumps:
                 pumps.create_task(self._pump(link, from_client, to_server, self._stops_request))
@@ -137,8 +145,8 @@ class Proxy:
         finally:
             self._links.discard(link)
 
-    async def _connect_to_server(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        server = urlsplit(self._server_url)
+    async def _connect_to(self, address: str) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        server = urlsplit(f"//{address}")
         port = server.port or DEFAULT_PORTS[dialect_of(self._server_url)]
         return await asyncio.open_connection(server.hostname, port)
 
@@ -166,8 +174,11 @@ class Proxy:
                 await self._flowing.wait()
 
     def _stops_request(self, link: _Link, packet: bytes) -> bool:
+        self.round_trips += not link.awaits_answer
+        self.commits += _mentions(packet, b"COMMIT")
+        link.awaits_answer = True
         trap = self._trap
-        if trap is None or not trap.matches(packet):
+        if trap is None or not _mentions(packet, trap.containing):
             return False
         self._trap = None
         if trap.delivered:
@@ -177,11 +188,30 @@ class Proxy:
         return True
 
     def _stops_answer(self, link: _Link, packet: bytes) -> bool:
+        # PostgreSQL may begin to answer a long pipeline while the client is still sending it.
+        link.answer_tail = (link.answer_tail + packet[-6:])[-6:]
+        if not self._is_postgresql or link.answer_tail.startswith(READY_FOR_QUERY):
+            link.awaits_answer = False
         # Only its answer proves that the server has acted on the request.
         if link.trap_on_answer is None:
             return False
         link.trap_on_answer.sprung.set()
         return True
+
+
+def _listen() -> socket.socket:
+    listener = socket.create_server((HOST, 0))
+    # asyncio leaves Nagle's algorithm on for this listener's connections. An answer in several
+    # packets, as MySQL gives to several statements, would then stall for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _mentions(packet: bytes, text: bytes) -> bool:
+    if text == b"COMMIT":
+        # Drivers send these while setting a connection up, and neither commits anything.
+        packet = packet.replace(b"AUTOCOMMIT", b"").replace(b"COMMITTED", b"")
+    return text in packet
 
 
 def _in_plain_text(url: str) -> str:

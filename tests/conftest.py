@@ -3,36 +3,78 @@
 import json
 import os
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache
 
 import pytest
 
 from harness import diary as diary_file
 from harness.databases import scratch_database
-from harness.servers import MySQL, Postgres
+from harness.reuse import ReusedDatabase
+from harness.servers import MySQL, PgBouncer, Postgres
 from harness.worker_process import WorkerProcess
 from queuety import Queuety
+from queuety.jobs.context import open_apps
 
 SERVERS = {
     "postgresql": (Postgres, "QUEUETY_TEST_POSTGRES"),
     "mysql": (MySQL, "QUEUETY_TEST_MYSQL"),
 }
-KINDS = os.environ.get("QUEUETY_TEST_DATABASES", "sqlite,postgresql,mysql").split(",")
+KINDS = ["sqlite", *SERVERS]
+CHOSEN_KINDS = os.environ.get("QUEUETY_TEST_DATABASES", ",".join(KINDS)).split(",")
+MOST_PROCESSES = 8  # they share each server's connections
+MARKERS = [
+    "databases(*kinds): run on these kinds of database only",
+    "empty_database: start with no tables, although the test takes `app`",
+    "slow: a test of many seconds, which `make test` leaves to `make test-all`",
+    "server: set for you on each case that runs on PostgreSQL or MySQL",
+]
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "databases(*kinds): run on these kinds of database only")
+    if not set(CHOSEN_KINDS) <= set(KINDS):
+        raise pytest.UsageError(f"QUEUETY_TEST_DATABASES must name some of {','.join(KINDS)}")
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    # Where this is set, each process that a test starts would compile the whole package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # A script's background job ignores Ctrl-C, and so would every process that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Two for each core, since tests spend much of their time waiting for other processes."""
+    return min(2 * (os.cpu_count() or 1), MOST_PROCESSES)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Start one server of each kind for all of xdist's processes, which inherit the variables."""
+    servers = ExitStack()
+    config.add_cleanup(servers.close)
+    for kind, (server, variable) in SERVERS.items():
+        if kind in CHOSEN_KINDS and not os.environ.get(variable) and server.available():
+            os.environ[variable] = servers.enter_context(server(durable=False)).url
 
 
 def pytest_generate_tests(metafunc):
     own = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
     if "database_kind" in metafunc.fixturenames and not any("database_kind" in n for n in own):
         marker = metafunc.definition.get_closest_marker("databases")
-        kinds = [kind for kind in KINDS if not marker or kind in marker.args]
-        metafunc.parametrize("database_kind", kinds)
+        metafunc.parametrize("database_kind", marker.args if marker else KINDS)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
+def pytest_collection_modifyitems(config, items):
+    chosen, others = [], []
+    for item in items:
+        kind = item.callspec.params.get("database_kind") if hasattr(item, "callspec") else None
+        if kind in SERVERS:
+            item.add_marker("server")
+        (chosen if kind in (None, *CHOSEN_KINDS) else others).append(item)
+    config.hook.pytest_deselected(items=others)
+    items[:] = chosen
 
 
 @pytest.fixture(scope="session")
@@ -64,14 +106,36 @@ def server_url(unavailable):
         yield url_of
 
 
+@pytest.fixture(scope="session")
+def reused_database(server_url):
+    """Gives this process's `ReusedDatabase` of a kind."""
+    with ExitStack() as databases:
+        yield cache(lambda kind: databases.enter_context(closing(ReusedDatabase(server_url(kind)))))
+
+
 @pytest.fixture
-def database_url(database_kind, server_url, tmp_path):
-    """An empty database."""
+def database_url(database_kind, server_url, reused_database, tmp_path, request, monkeypatch):
+    """An empty database. On a server, a test that takes `app` finds the tables already made."""
     if database_kind == "sqlite":
         yield f"sqlite:///{tmp_path / 'queue.db'}"
+        return
+    if database_kind == "mysql":
+        # PyMySQL would parse the system's whole bundle of certificates for each connection.
+        monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
+    if "app" in request.fixturenames and not request.node.get_closest_marker("empty_database"):
+        database = reused_database(database_kind).lend()
     else:
-        with scratch_database(server_url(database_kind)) as url:
-            yield url
+        database = scratch_database(server_url(database_kind))
+    with database as url:
+        yield url
+
+
+@pytest.fixture
+def pooler(database_url, unavailable):
+    if not PgBouncer.available():
+        unavailable("pgbouncer is not installed")
+    with PgBouncer(database_url) as running:
+        yield running
 
 
 @pytest.fixture(autouse=True)
@@ -108,6 +172,15 @@ def advance():
 def diary(tmp_path, monkeypatch):
     monkeypatch.setenv(diary_file.VARIABLE, str(tmp_path / "diary"))
     return diary_file.Diary(tmp_path / "diary")
+
+
+@pytest.fixture
+def _no_other_apps():
+    """Other tests' modules have apps at their top level."""
+    others = open_apps.copy()
+    open_apps.clear()
+    yield
+    open_apps[:] = others
 
 
 @pytest.fixture

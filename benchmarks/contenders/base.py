@@ -1,15 +1,18 @@
 """What the measures need from a queue."""
 
+import asyncio
 import json
 import sys
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, ClassVar, Literal
 
+from benchmarks.stamps import payloads
 from benchmarks.tally import Tally
 from benchmarks.workers import Workers
 
-Goal = Literal["throughput", "latency"]
+Goal = Literal["throughput", "latency", "naps", "groups"]
 
 
 class Contender(ABC):
@@ -37,6 +40,18 @@ class Contender(ABC):
         """Write jobs the fastest way there is."""
         self.dispatch_each(payloads)
 
+    def dispatch_naps(self, payloads: Iterable[str]) -> None:
+        """Write jobs that sleep for 10 ms."""
+        raise NotImplementedError
+
+    def dispatch_naps_in_groups(self, payloads: Iterable[str]) -> None:
+        """Write such jobs in groups, of each of which only a few may run at once."""
+        raise NotImplementedError
+
+    def dispatch_from_tasks(self, tasks: int, seconds: float) -> int:
+        """Have that many asyncio tasks write jobs one by one for a time, and say how many."""
+        raise NotImplementedError
+
     @abstractmethod
     def count_pending(self) -> int: ...
 
@@ -45,6 +60,21 @@ class Contender(ABC):
 
     def check_recorded(self) -> None:  # noqa: B027
         """Raise if workers that have stopped left an outcome unrecorded."""
+
+
+async def keep_dispatching(
+    dispatch: Callable[[str], Awaitable[object]], tasks: int, seconds: float
+) -> int:
+    stop_at, payload = time.monotonic() + seconds, next(payloads(1))
+
+    async def repeat() -> int:
+        count = 0
+        while not count or time.monotonic() < stop_at:
+            await dispatch(payload)
+            count += 1
+        return count
+
+    return sum(await asyncio.gather(*(repeat() for _ in range(tasks))))
 
 
 class Peer(Contender):

@@ -30,7 +30,7 @@ class DBOS(Peer):
 
     name = "dbos"
     durability = "Synced at each step. At least once, when an executor is started again."
-    drain_jobs: ClassVar = {"postgresql": 1_000}
+    drain_jobs: ClassVar = {"postgresql": 1_000, "far-postgresql": 1_000}
     settings: ClassVar = {"throughput": {"processes": 2, "concurrency": 16, "poll_seconds": 0.02}}
 
     def install(self) -> None:

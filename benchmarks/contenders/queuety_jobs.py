@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 
-from benchmarks.stamps import stamp
+from benchmarks.stamps import nap, stamp
 from queuety import Job
 
 WORK_SECONDS = 0.01
@@ -25,6 +25,11 @@ class Working(NoOp):
         while time.thread_time() < finish:
             pass
         stamp(self.text)
+
+
+class Napping(NoOp):
+    def handle(self) -> None:
+        nap(self.text)
 
 
 class Blocking(NoOp):

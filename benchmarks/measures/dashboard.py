@@ -19,13 +19,12 @@ from benchmarks.contenders.queuety_doomed_job import Doomed
 from benchmarks.contenders.queuety_jobs import Bystander
 from benchmarks.measures.throughput import drain_rate, fill_and_drain
 from benchmarks.stamps import payloads
-from benchmarks.trial import MILLISECONDS, PERCENT, Sample, Trial
+from benchmarks.trial import MILLISECONDS, PERCENT, TIMES, Sample, Trial
 from harness.dashboard_process import running_dashboard
 from queuety import JobStatus, PendingJob
 
 SMALL_TABLE = 10_000
 LARGE_TABLE = 1_000_000
-TIMES = "x"
 VISITS = 9
 REFRESH_SECONDS = 2  # the shortest pause of the dashboard's live.js
 DRAINS_IN_ONE = 8  # so that a drain lasts for several refreshes

@@ -14,6 +14,17 @@ CHAIN_LINKS = 10
 ASYNC_CONCURRENCY = 500
 
 
+def function(trial: Trial[Queuety]) -> Iterator[Sample]:
+    from benchmarks.contenders.queuety_function_job import no_op  # the baseline cannot import it
+
+    jobs = trial.scaled(20_000)
+    for _ in range(trial.repeats):
+        for figure, make in (("drain, a class", NoOp), ("drain, a function", no_op.pending)):
+            with trial.empty_queue() as queue:
+                queue.app.batch(make(text) for text in payloads(jobs))
+                yield Sample(figure, drain_rate(queue, jobs, 0))
+
+
 def single_try(trial: Trial[Queuety]) -> Iterator[Sample]:
     def fill(queue: Queuety, texts: list[str]) -> None:
         queue.app.batch(queue.app.pending(NoOp(text)).max_attempts(1) for text in texts)
@@ -37,11 +48,18 @@ def lock(trial: Trial[Queuety]) -> Iterator[Sample]:
 
 
 def chain(trial: Trial[Queuety]) -> Iterator[Sample]:
-    def fill(queue: Queuety, texts: list[str]) -> None:
-        for head in range(0, len(texts), CHAIN_LINKS):
-            queue.app.chain([NoOp(text) for text in texts[head : head + CHAIN_LINKS]]).dispatch()
+    return _drains(trial, f"drain, in chains of {CHAIN_LINKS}", _as_chains, jobs=3_000)
 
-    return _drains(trial, f"drain, in chains of {CHAIN_LINKS}", fill, jobs=3_000)
+
+def sequence(trial: Trial[Queuety]) -> Iterator[Sample]:
+    """10,000 sequences, and as many chains to compare them with."""
+
+    def as_sequences(queue: Queuety, texts: list[str]) -> None:
+        jobs = (queue.app.pending(NoOp(text)) for text in texts)
+        queue.app.batch(job.sequence_key(n // CHAIN_LINKS) for n, job in enumerate(jobs))
+
+    for kind, fill in (("sequences", as_sequences), ("chains", _as_chains)):
+        yield from _drains(trial, f"drain, many {kind} of {CHAIN_LINKS}", fill, jobs=100_000)
 
 
 def work(trial: Trial[Queuety]) -> Iterator[Sample]:
@@ -62,6 +80,11 @@ def async_sleep(trial: Trial[Queuety]) -> Iterator[Sample]:
             rate = tally.rate(SLEEP_SECONDS)
             yield Sample("async sleeps", rate)
             yield Sample("async sleeps, share of the ideal rate", 100 * rate / ideal_rate, PERCENT)
+
+
+def _as_chains(queue: Queuety, texts: list[str]) -> None:
+    for head in range(0, len(texts), CHAIN_LINKS):
+        queue.app.chain([NoOp(text) for text in texts[head : head + CHAIN_LINKS]]).dispatch()
 
 
 def _drains(

@@ -30,7 +30,8 @@ def pickup(trial: Trial[Contender]) -> Iterator[Sample]:
             tally.clear()
             sent_at = _trickle(queue, random.Random(repeat))
             workers.wait_for_jobs()
-            yield Sample("pickup", 1000 * statistics.median(tally.times - sent_at), MILLISECONDS)
+            waits = [start - sent for start, sent in zip(tally.times, sent_at, strict=True)]
+            yield Sample("pickup", 1000 * statistics.median(waits), MILLISECONDS)
             yield Sample("idle CPU", idle_cpu(workers), PERCENT_OF_A_CORE)
 
 

@@ -8,8 +8,6 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.contenders.queuety import Queuety
 from benchmarks.contenders.queuety_jobs import NoOp
 from benchmarks.stamps import payloads
@@ -21,10 +19,12 @@ READINGS = 10
 
 def of_worker(queue: Queuety, tally: Tally) -> Iterator[Sample]:
     """Run the rest of the tally's jobs with one executor, reading its memory at each tenth."""
-    milestones = np.linspace(tally.done, tally.jobs, READINGS + 1, dtype=int)[1:]
+    milestones = [
+        tally.jobs - left * (tally.jobs - tally.done) // READINGS for left in range(READINGS)
+    ]
     readings = []
     with queue.workers(tally, workers=1) as workers:
-        for milestone in milestones:
+        for milestone in reversed(milestones):
             workers.wait_for_jobs(until=milestone)
             readings.append(workers.megabytes())
     yield Sample("worker memory", max(readings), MEGABYTES)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from benchmarks.contenders.base import Contender
 from benchmarks.stamps import payloads
+from benchmarks.stores import FAR
 from benchmarks.tally import BenchmarkError, Tally
 from benchmarks.trial import Sample, Trial
 
 SINGLE_JOBS = 1_500
+FAR_SINGLE_JOBS = 200
 BATCH_JOBS = 20_000
 WARM_UP_JOBS = 20
 
@@ -20,17 +22,17 @@ def drain(trial: Trial[Contender]) -> Iterator[Sample]:
 
 
 def dispatch(trial: Trial[Contender]) -> Iterator[Sample]:
-    jobs = trial.scaled(SINGLE_JOBS)
+    jobs = trial.scaled(FAR_SINGLE_JOBS if trial.store.name in FAR else SINGLE_JOBS)
     for _ in range(trial.repeats):
         with trial.empty_queue() as queue:
-            yield Sample("single dispatch", _write_rate(queue, queue.dispatch_each, jobs))
+            yield Sample("single dispatch", write_rate(queue, queue.dispatch_each, jobs))
 
 
 def batch(trial: Trial[Contender]) -> Iterator[Sample]:
     jobs = trial.scaled(BATCH_JOBS)
     for _ in range(trial.repeats):
         with trial.empty_queue() as queue:
-            yield Sample("batch", _write_rate(queue, queue.dispatch_all, jobs))
+            yield Sample("batch", write_rate(queue, queue.dispatch_all, jobs))
 
 
 def fill_and_drain(queue: Contender, jobs: int) -> float:
@@ -52,7 +54,7 @@ def expect_pending(queue: Contender, jobs: int) -> None:
         raise BenchmarkError(f"{pending:,} jobs are pending, where {jobs:,} should be")
 
 
-def _write_rate(queue: Contender, write: Callable[[Iterable[str]], None], jobs: int) -> float:
+def write_rate(queue: Contender, write: Callable[[Iterable[str]], None], jobs: int) -> float:
     write(payloads(WARM_UP_JOBS))  # Connecting and preparing statements are left out.
     ready = list(payloads(jobs))
     start = time.perf_counter()

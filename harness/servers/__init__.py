@@ -7,6 +7,7 @@ from harness.servers.base import Server, ServerError
 from harness.servers.mysql import MySQL
 from harness.servers.pgbouncer import PgBouncer
 from harness.servers.postgres import Postgres
+from harness.servers.postgres_pair import PostgresPair
 from harness.servers.redis import Redis
 
-__all__ = ["MySQL", "PgBouncer", "Postgres", "Redis", "Server", "ServerError"]
+__all__ = ["MySQL", "PgBouncer", "Postgres", "PostgresPair", "Redis", "Server", "ServerError"]

@@ -13,6 +13,8 @@ NOT_DURABLE = ("--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "
 class MySQL(Server):
     """MariaDB or MySQL, whichever comes first on PATH."""
 
+    options: tuple[str, ...] = ()  # more for the command line, from the next start
+
     @property
     def url(self) -> str:
         return f"mysql://root@{HOST}:{self.port}/{DATABASE}"
@@ -29,6 +31,12 @@ class MySQL(Server):
             f"ALTER USER {user}@localhost IDENTIFIED BY '{password}'",
             f"GRANT ALL ON *.* TO {user}@localhost",
         )
+
+    def offer_tls(self, ca: Path, certificate: Path, key: Path) -> None:
+        self.options = (f"--ssl-ca={ca}", f"--ssl-cert={certificate}", f"--ssl-key={key}")
+
+    def offer_no_tls(self) -> None:
+        self.options = ("--skip-ssl",) if self.is_mariadb else ("--tls-version=",)
 
     @classmethod
     def _find_binary(cls) -> Path | None:
@@ -59,6 +67,7 @@ class MySQL(Server):
             "--character-set-server=utf8mb4",
             *(() if self.is_mariadb else ("--mysqlx=OFF",)),  # It would take a fixed second port.
             *(() if self.durable else NOT_DURABLE),
+            *self.options,
         ]
 
     def _answers(self) -> bool:

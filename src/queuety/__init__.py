@@ -1,11 +1,12 @@
 """A fast, durable job queue that lives in the database you already have."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from queuety.app import Queuety
-from queuety.batches.builder import PendingBatch
-from queuety.batches.handle import BatchHandle, current_batch
-from queuety.batches.records import BatchRecord, BatchStatus
-from queuety.context import CurrentJob, current_job
+from queuety.config.backoff import Backoff
 from queuety.dispatch.chain import Chain
+from queuety.dispatch.function import job
 from queuety.dispatch.handle import JobHandle
 from queuety.dispatch.pending import PendingJob
 from queuety.errors import (
@@ -31,15 +32,18 @@ from queuety.errors import (
     RecordedError,
     ResultNotStored,
     ResultTimeout,
+    RunCancelled,
     ScheduleNotFound,
     SchemaError,
+    StepFailed,
     UnknownHandler,
     WorkerLost,
+    WorkflowFailed,
     WorkflowNotFound,
     WorkflowStateError,
 )
-from queuety.events import JobEvent
-from queuety.jobs.backoff import Backoff
+from queuety.events.listeners import JobEvent
+from queuety.jobs.context import CurrentJob, current_job
 from queuety.jobs.handlers import HandlerCall
 from queuety.jobs.job import Job
 from queuety.jobs.options import Priority
@@ -57,18 +61,30 @@ from queuety.jobs.records import (
     Relatives,
     WorkerRecord,
 )
-from queuety.limiter import Limiter
-from queuety.schedules.records import ScheduleRecord
-from queuety.workflows.builder import Workflow
-from queuety.workflows.handle import WorkflowHandle, current_workflow
-from queuety.workflows.records import (
-    BudgetUsage,
-    WorkflowEvent,
-    WorkflowRecord,
-    WorkflowStatus,
-    WorkflowStep,
-    WorkflowSummary,
-)
+from queuety.jobs.retries import Retry
+from queuety.jobs.streams import StreamItem
+from queuety.jobs.tags import tagged
+from queuety.serialization.secret_types import Secret
+
+if TYPE_CHECKING:
+    from queuety.app.limiter import Limiter
+    from queuety.batches.builder import PendingBatch
+    from queuety.batches.handle import BatchHandle, current_batch
+    from queuety.batches.records import BatchRecord, BatchStatus
+    from queuety.events.run_events import RunEvent
+    from queuety.schedules.records import ScheduleRecord
+    from queuety.workflows.definition.builder import Workflow
+    from queuety.workflows.durable.function import durable
+    from queuety.workflows.durable.run import Run, Signal
+    from queuety.workflows.handle import WorkflowHandle, current_workflow
+    from queuety.workflows.records import (
+        BudgetUsage,
+        WorkflowEvent,
+        WorkflowRecord,
+        WorkflowStatus,
+        WorkflowStep,
+        WorkflowSummary,
+    )
 
 __all__ = [
     "Activity",
@@ -120,14 +136,23 @@ __all__ = [
     "Relatives",
     "ResultNotStored",
     "ResultTimeout",
+    "Retry",
+    "Run",
+    "RunCancelled",
+    "RunEvent",
     "ScheduleNotFound",
     "ScheduleRecord",
     "SchemaError",
+    "Secret",
+    "Signal",
+    "StepFailed",
+    "StreamItem",
     "UnknownHandler",
     "WorkerLost",
     "WorkerRecord",
     "Workflow",
     "WorkflowEvent",
+    "WorkflowFailed",
     "WorkflowHandle",
     "WorkflowNotFound",
     "WorkflowRecord",
@@ -138,4 +163,41 @@ __all__ = [
     "current_batch",
     "current_job",
     "current_workflow",
+    "durable",
+    "job",
+    "tagged",
 ]
+
+# Each is imported when first asked for, so that a program pays only for the features that it uses.
+_LAZY_NAMES = {
+    "app.limiter": ("Limiter",),
+    "batches.builder": ("PendingBatch",),
+    "batches.handle": ("BatchHandle", "current_batch"),
+    "batches.records": ("BatchRecord", "BatchStatus"),
+    "events.run_events": ("RunEvent",),
+    "schedules.records": ("ScheduleRecord",),
+    "workflows.definition.builder": ("Workflow",),
+    "workflows.durable.function": ("durable",),
+    "workflows.durable.run": ("Run", "Signal"),
+    "workflows.handle": ("WorkflowHandle", "current_workflow"),
+    "workflows.records": (
+        "BudgetUsage",
+        "WorkflowEvent",
+        "WorkflowRecord",
+        "WorkflowStatus",
+        "WorkflowStep",
+        "WorkflowSummary",
+    ),
+}
+
+if not TYPE_CHECKING:  # or a checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY_NAMES.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(f"queuety.{module}"), name)
+                return value
+        raise AttributeError(f"module 'queuety' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import reprlib
 from datetime import timedelta
+
+MAX_DURATION = 100 * 365 * 86400
 
 
 class QueuetyError(Exception):
@@ -69,12 +72,16 @@ class JobFailed(QueuetyError):
     """There is no result, because the job was buried, cancelled or skipped."""
 
 
+class WorkflowFailed(JobFailed):
+    """There is no result, because the run has failed or was cancelled."""
+
+
 class ResultNotStored(QueuetyError):
     """The job completed, but what it returned could not be stored."""
 
 
 class ResultTimeout(QueuetyError, TimeoutError):
-    """The job had not finished when `result(timeout=...)` stopped waiting."""
+    """`result(timeout=...)` or `stream(timeout=...)` stopped waiting for a job or a run."""
 
 
 class UnknownHandler(QueuetyError, LookupError):
@@ -102,6 +109,10 @@ class RecordedError(QueuetyError):
         return f"{self.type}: {self.message}"
 
 
+class StepFailed(RecordedError):
+    """Raised in a durable function whose step or child failed. It has `type` and `message`."""
+
+
 class LimitReached(QueuetyError, RuntimeError):
     """A limit turned the job away."""
 
@@ -126,13 +137,22 @@ class JobInterrupted(JobTimeout):
     """Raised inside a job that was cancelled, or whose worker has to stop."""
 
 
+class RunCancelled(BaseException):
+    """Raised in a durable function whose run was cancelled. `except Exception` lets it pass."""
+
+
 class Defer(BaseException):
-    """Raise it to run again after `seconds`, with no attempt spent."""
+    """Raise it to run again after `seconds`, with no attempt spent.
 
-    def __init__(self, seconds: float | timedelta) -> None:
-        from queuety.checks import duration  # checks imports this module
+    `hold` is the key of a rate limit or concurrency group to hold for as long, as `app.hold` does.
+    """
 
+    _holds: dict[str, float] | None = None  # seconds by key; an exception group may add more
+
+    def __init__(self, seconds: float | timedelta, *, hold: str | int | None = None) -> None:
         self.seconds = duration("Defer(seconds)", seconds)
+        if hold is not None:
+            self._holds = {key("Defer(hold)", hold): self.seconds}
         super().__init__(self.seconds)
 
 
@@ -142,3 +162,36 @@ class Bury(BaseException):
     def __init__(self, reason: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+# `Defer` needs these checks. They are used through `support.checks`, with the others.
+
+
+def refusal(what: str, expected: str, value: object) -> OptionError:
+    try:
+        shown = reprlib.repr(value)
+    except ValueError:  # Python will not print one
+        shown = "a number with thousands of digits"
+    return OptionError(f"{what} must be {expected}, not {shown}")
+
+
+def duration(what: str, value: object, *, positive: bool = False) -> float:
+    """Seconds, from a number or a `timedelta`."""
+    seconds = value.total_seconds() if isinstance(value, timedelta) else value
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float):
+        raise refusal(what, "a number of seconds or a timedelta", value)
+    if positive and not seconds > 0:
+        raise refusal(what, "more than zero", value)
+    if not 0 <= seconds <= MAX_DURATION:
+        raise refusal(what, "between zero and 100 years", value)
+    return float(seconds)
+
+
+def key(what: str, value: object) -> str:
+    """A lock, limit or unique key: any text, or a whole number."""
+    if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
+        raise refusal(what, "text that is not empty, or a whole number", value)
+    try:
+        return str.__str__(value) if isinstance(value, str) else str(int(value))
+    except ValueError:
+        raise refusal(what, "text, or a shorter number", value) from None

@@ -1,13 +1,14 @@
 """Pages and counts that look at a bounded part of the table."""
 
 import random
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from msgspec.structs import replace
 
 from queuety import Bury, Job, JobNotFound, JobStatus, OptionError, Priority
-from queuety.store import browsing
+from queuety.store.queries import pages as page_queries
+from tests.jobs.samples import Broken, Echo
 
 
 class Hooked(Job):
@@ -54,7 +55,7 @@ def mixed(app):
 
 
 def test_pages_hold_each_matching_job_once(mixed, monkeypatch):
-    monkeypatch.setattr(browsing, "ROWS_SEARCHED", 12)
+    monkeypatch.setattr(page_queries, "ROWS_SEARCHED", 12)
     for status in (None, *JobStatus):
         for queue, handler in [(None, None), ("b", None), (None, "rare"), ("a", "refused")]:
             pages = every_page(mixed, status, queue, handler)
@@ -84,7 +85,7 @@ def test_finished_jobs_come_latest_first(app, advance):
 
 
 def test_a_search_stops_early_and_says_where_to_go_on(app, monkeypatch):
-    monkeypatch.setattr(browsing, "ROWS_SEARCHED", 10)
+    monkeypatch.setattr(page_queries, "ROWS_SEARCHED", 10)
     needle = app.dispatch("needle")
     app.batch({"handler": "hay"} for _ in range(25))
     assert every_page(app, None, None, "needle") == [[], [], [needle.id]]
@@ -188,3 +189,22 @@ def test_buried_jobs_are_grouped_by_handler_and_last_error(app, advance):
         ("flaky", "KeyError", 1, "1", [ids[1]]),
     ]
     assert sum(group.count for group in app.buried_groups(limit=2)) == 2
+
+
+@pytest.mark.parametrize("cap", [None, 10])
+def test_the_oldest_due_job_may_be_behind_many_that_were_retried(app, advance, cap):
+    app.batch(Broken.pending().max_attempts(1) for _ in range(30))
+    app.flush()
+    app.batch(Echo.pending().delay(60) for _ in range(30))
+    oldest = app.dispatch(Echo())
+    advance(app, 12)
+    app.retry_buried()
+
+    [queue] = app.queues(count_up_to=cap)
+    assert queue.oldest_due_at == app.job(oldest).available_at
+
+
+def test_a_job_dispatched_for_a_time_in_the_past_has_waited_only_since_its_dispatch(app):
+    job = app.dispatch(Echo(), delay=datetime(2020, 1, 1, tzinfo=UTC))
+
+    assert app.queues()[0].oldest_due_at == app.job(job).created_at

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from queuety import ConfigurationError, Job, Queuety
-from queuety.context import open_apps
 from tests.jobs.samples import Echo, job_count
 
 
@@ -15,13 +14,8 @@ class Spawn(Job):
 
 
 @pytest.fixture(autouse=True)
-def _no_app_is_open(tmp_path, monkeypatch):
-    """Other tests' modules have apps at their top level."""
+def _no_app_is_open(_no_other_apps, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    others = open_apps.copy()
-    open_apps.clear()
-    yield
-    open_apps[:] = others
 
 
 def test_the_only_open_app():

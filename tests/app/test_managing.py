@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import UTC, timedelta
+from itertools import product
 
 import pytest
 
@@ -108,7 +110,7 @@ def test_buried_jobs_are_chosen_by_queue_handler_and_last_error(app, sweep):
 
 
 def test_sweeps_go_through_every_slice(app, monkeypatch):
-    monkeypatch.setattr("queuety.store.manage.SLICE", 3)
+    monkeypatch.setattr("queuety.store.jobs.actions.SLICE", 3)
     for job_id in app.batch(Echo() for _ in range(7)):
         app.bury(job_id)
     assert app.retry_buried() == 7
@@ -195,6 +197,46 @@ def test_a_batch_is_not_taken_for_the_job_of_the_same_number(app):
         with pytest.raises(OptionError, match="BatchHandle is not a job"):
             use(batch)
     assert app.stats()["pending"] == 1
+
+
+@pytest.mark.databases("sqlite")
+def test_what_has_an_id_of_one_kind_is_never_taken_for_another(app):
+    @dataclass
+    class Refund(Job):
+        id: int
+
+        def handle(self): ...
+
+    events = []
+    app.on("dispatched", events.append)
+    job, batch = app.dispatch(Echo()), app.create_batch([Echo()]).dispatch()
+    run = app.workflow("w").delay(60).dispatch()
+    things = {
+        "job": [job, app.job(job), app.browse().jobs[-1], events[0]],
+        "batch": [batch, batch.status()],
+        "run": [run, run.status(), app.workflows()[0]],
+        "other": [app.workflow_timeline(run)[0], Refund(1)],
+    }
+    reads = {
+        "job": [app.job, app.relatives, app.get_handle, lambda it: app.jobs(before=it)],
+        "batch": [app.find_batch, lambda it: app.batches(before=it)],
+        "run": [app.workflow_status, app.workflow_timeline, lambda it: app.workflows(before=it)],
+    }
+    changes = {
+        "job": [app.cancel, app.bury, app.delete, app.retry, app.run_now],
+        "batch": [app.cancel_batch],
+        "run": [app.cancel_workflow, app.pause_workflow, app.resume_workflow, app.retry_workflow],
+    }
+    changes["run"].append(lambda it: app.signal(it, "go"))
+
+    for kind in reads:
+        for use, thing in product(reads[kind], things[kind]):
+            assert use(thing) == use(1)
+        others = [thing for other in things.keys() - {kind} for thing in things[other]]
+        for use, thing in product(reads[kind] + changes[kind], others):
+            with pytest.raises(OptionError, match=f"a {type(thing).__name__} is .* {kind}$"):
+                use(thing)
+    assert (app.stats()["pending"], run.status().status) == (2, "waiting")
 
 
 def test_an_unknown_id(app):

@@ -12,9 +12,9 @@ from harness.databases import connect, run_sql
 from harness.waiting import wait_until
 from queuety import DatabaseUnavailable, Defer, OptionError
 from queuety.cli import main
-from queuety.jobs.tallies import Tally
-from queuety.store import rollups
-from queuety.store.store import Store
+from queuety.jobs.metrics import AttemptStats
+from queuety.store.db.database import Database
+from queuety.store.queries import metrics
 
 
 @pytest.fixture
@@ -60,10 +60,10 @@ def test_durations_and_waits(app, advance):
 
 
 def test_percentiles_are_within_five_percent_however_tallies_are_merged():
-    chance, total = random.Random(8), Tally()
+    chance, total = random.Random(8), AttemptStats()
     seconds = [chance.lognormvariate(-3, 2) for _ in range(2000)]
     for start in range(0, 2000, 37):
-        part = Tally()
+        part = AttemptStats()
         part.add_attempts(seconds[start : start + 37], 0, failed=False)
         total.add(part)
     for percent in (1, 50, 95, 100):
@@ -117,7 +117,7 @@ def test_purging_old_sums_waits_for_no_other_worker(app, database_url):
 
 
 def test_a_save_whose_commit_went_unheard_is_not_counted_twice(app, monkeypatch):
-    write, save, saves, unheard = Store.write, rollups.save, [], []
+    write, save, saves, unheard = Database.write, metrics.save, [], []
 
     def write_and_hang_up(store, change, *args, **kwargs):
         result = write(store, change, *args, **kwargs)
@@ -126,8 +126,8 @@ def test_a_save_whose_commit_went_unheard_is_not_counted_twice(app, monkeypatch)
             raise DatabaseUnavailable("the connection broke during COMMIT")
         return result
 
-    monkeypatch.setattr(rollups, "save", lambda *args: saves.append(save(*args)))
-    monkeypatch.setattr(Store, "write", write_and_hang_up)
+    monkeypatch.setattr(metrics, "save", lambda *args: saves.append(save(*args)))
+    monkeypatch.setattr(Database, "write", write_and_hang_up)
     app.register("wait", lambda payload: wait_until(lambda: len(saves) > 1))
     naps(app, 3)
     app.dispatch("wait")
@@ -159,11 +159,11 @@ def test_the_command(app, database_url, capsys):
 
 
 def test_the_command_does_not_round_small_figures_to_nothing(app, database_url, capsys):
-    tally = Tally()
-    tally.add_attempts([0.0002] * 2999, 0, failed=False)
-    tally.add_attempts([0.0002], 0, failed=True)
+    stats = AttemptStats()
+    stats.add_attempts([0.0002] * 2999, 0, failed=False)
+    stats.add_attempts([0.0002], 0, failed=True)
     app._core.store.write(
-        lambda tx: rollups.save(tx, 1, {(rollups.this_minute(tx), "default", "nap"): tally})
+        lambda tx: metrics.save(tx, 1, {(metrics.this_minute(tx), "default", "nap"): stats})
     )
     main(["metrics", "--database", database_url])
     assert "nap 3000 1 <0.1% <1 ms <1 ms 0 ms" in " ".join(capsys.readouterr().out.split())

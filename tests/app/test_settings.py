@@ -110,5 +110,5 @@ def test_every_error_but_those_that_steer_a_job_is_a_queuety_error():
         if inspect.isclass(value) and issubclass(value, BaseException)
         if not issubclass(value, QueuetyError)
     }
-    assert strays == {"Bury", "Defer", "JobInterrupted", "JobTimeout"}
+    assert strays == {"Bury", "Defer", "JobInterrupted", "JobTimeout", "Retry", "RunCancelled"}
     assert not any(issubclass(exported[name], Exception) for name in strays)

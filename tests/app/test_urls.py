@@ -76,6 +76,8 @@ def test_other_spellings_of_a_servers_url(app, database_kind, database_url):
         ("postgresql://ann:12?secret@db.invalid/jobs", "percent-encode"),
         ("host=db.invalid password=secret dbname=jobs", "libpq"),
         ("mysql://ann:secret@db.invalid", "must name a database"),
+        ("mysql://ann:secret@a.invalid:1,b.invalid:2/jobs", "several hosts"),
+        ("postgresql://ann:secret@a.invalid:1,b.invalid:port/jobs", "host or port"),
     ],
 )
 def test_a_bad_url_is_refused_without_showing_its_password(url, cause):

@@ -1,6 +1,9 @@
+from dataclasses import dataclass, field
+from decimal import Decimal
+
 import pytest
 
-from queuety import Priority, Queuety
+from queuety import Job, Priority, Queuety, job
 
 on_sqlite = pytest.mark.databases("sqlite")
 
@@ -30,6 +33,45 @@ def test_a_duplicate_is_reported(cli):
     first = cli("dispatch", "send", "--unique", "--format=json").json
     assert cli("dispatch", "send", "--unique", "--format=json").json == {**first, "duplicate": True}
     assert "Nothing was added" in cli("dispatch", "send", "--unique").output
+
+
+@on_sqlite
+def test_a_job_is_given_a_fair_key(app, cli):
+    cli("dispatch", "send", "--fair-key=acme", "--fair-weight=2")
+    assert app.job(1).waiting_for.endswith("the turn of its fair key 'acme'")
+
+
+@on_sqlite
+def test_a_debounced_twin_is_replaced(app, cli):
+    command = ["dispatch", "send", "--debounce-for=9", "--debounce-key=k", "--debounce-max=99"]
+    cli(*command)
+    assert "Replaced the payload of job 1" in cli(*command, '--payload={"a": 2}').output
+    assert [job.payload for job in app.jobs()] == [{"a": 2}]
+
+
+@on_sqlite
+def test_chunk_options_replace_the_handlers(app, cli):
+    sizes = []
+    app.register("index", lambda payloads: sizes.append(len(payloads)), chunk_size=9, chunk_wait=0)
+    for key in "aab":
+        cli("dispatch", "index", "--chunk-size=2", "--chunk-wait=600", f"--chunk-key={key}")
+    app.flush()
+    assert (sizes, app.job(3).status) == ([2], "pending")
+
+
+@on_sqlite
+def test_a_job_is_given_its_retention(app, cli):
+    cli("dispatch", "send", "--keep-for=90")
+    assert app.job(1).keep_for == 90
+
+
+@on_sqlite
+def test_a_sequence_is_joined(app, cli):
+    cli("dispatch", "send", "--sequence-key=k", "--sequence-on-burial=continue")
+    cli("dispatch", "send", "--sequence-key=k")
+    assert "its turn in the sequence 'k'" in app.job(2).waiting_for
+    app.bury(1)
+    assert "sequence" not in app.job(2).waiting_for
 
 
 @on_sqlite
@@ -122,3 +164,59 @@ def test_a_name_that_the_app_lacks_is_dispatched_with_a_warning(shell):
     outcome = shell("dispatch", "gret", QUEUETY_APP="jobs")
     assert outcome.output == "Dispatched job 1.\n"
     assert "did you mean 'greet'?" in outcome.err
+
+
+@dataclass
+class Line:
+    price: Decimal
+
+
+@dataclass
+class Refund(Job):
+    amount: Decimal
+    lines: list[Line] = field(default_factory=list)
+    dry_run: bool = False
+
+    def handle(self):
+        return [self.amount, *(line.price for line in self.lines)]
+
+
+@on_sqlite
+@pytest.mark.parametrize("with_app", [True, False])
+def test_a_decimal_keeps_every_digit(cli, app, with_app):
+    payload = '{"amount": 12345678901234567.89, "lines": [{"price": 1.10}]}'
+    flags = ["--app", __name__] if with_app else []
+    said = cli("dispatch", f"{__name__}.Refund", "--payload", payload, "--format=json", *flags)
+    app.flush()
+    assert app.job(said.json["id"]).result == ["12345678901234567.89", "1.10"]
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("payload", "cause"),
+    [
+        ('{"amount": "1", "dryrun": true}', "unknown key 'dryrun'; did you mean 'dry_run'?"),
+        ('{"amount": "1", "lines": [{"price": 1, "vat": 2}]}', "[0]: unknown key 'vat'"),
+    ],
+)
+def test_a_misspelt_key_is_refused(cli, app, tmp_path, payload, cause):
+    (tmp_path / "in").write_text(payload)
+    for source in (["--payload", payload], ["--from=in"]):
+        assert cause in cli("dispatch", f"{__name__}.Refund", "--app", __name__, *source).mistake
+    assert app.jobs() == []
+
+
+@job(name="remind")
+def remind(order: int, amount: Decimal, *, note="") -> str:
+    return repr((order, amount, note))
+
+
+@on_sqlite
+def test_a_function_takes_its_arguments_by_name(cli, app):
+    said = cli("dispatch", "remind", "--payload", '{"order": 1, "amount": 1.10}', "--format=json")
+    app.flush()
+
+    assert app.job(said.json["id"]).result == remind(1, Decimal("1.10"))
+    misspelt = '{"order": 1, "amount": 1, "nite": ""}'
+    refused = cli("dispatch", "remind", "--app", __name__, "--payload", misspelt)
+    assert "did you mean 'note'" in refused.mistake

@@ -70,6 +70,16 @@ def test_inspect_shows_the_payload_and_the_traceback(cli, buried):
     assert row["payload"] == '{"message": "no luck"}'
 
 
+@on_sqlite
+def test_limits_shows_a_hold_until_it_is_released(cli):
+    assert cli("hold", "api", "60").output == "Holding api for at least 60 s.\n"
+    [limit] = cli("limits", "--format=json").json
+    assert (limit["kind"], limit["key"], limit["until"][:2]) == ("hold", "api", "20")
+    assert "UNTIL" in cli("limits").output
+    assert cli("release-hold", "api").output == "Released api.\n"
+    assert cli("release-hold", "api").output == "api was not held.\n"
+
+
 def test_limits_shows_a_window_in_use(cli, app):
     assert cli("limits").output == "No limits are in use.\n"
     app.limiter("api", 10, 3600).acquire(cost=3)

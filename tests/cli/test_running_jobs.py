@@ -9,6 +9,8 @@ from harness.processes import family_of, kill_all, kill_family
 from harness.waiting import wait_until
 from queuety import Queuety
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def queue(project):

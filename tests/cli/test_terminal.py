@@ -12,7 +12,7 @@ import pytest
 
 from harness.waiting import wait_until
 
-pytestmark = pytest.mark.databases("sqlite")
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite")]
 
 
 class Terminal:

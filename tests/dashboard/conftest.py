@@ -1,5 +1,6 @@
 import html
 import re
+from functools import partial
 
 import pytest
 from starlette.testclient import TestClient
@@ -19,12 +20,26 @@ class Visitor(TestClient):
 
     def press(self, page, action, status=200, **typed):
         """Send the page's first form for `action` whose fields have any values in `typed`."""
+        return self.form(page, action, **typed)(status)
+
+    def link(self, page, words):
+        """The address of the page's first link whose text or label has these words."""
+        for address, rest in re.findall(
+            r'(?s)<a [^>]*?href="([^"]*)"(.*?)</a>', self.get(page).text
+        ):
+            if words in html.unescape(rest):
+                return html.unescape(address)
+        raise AssertionError(f"{page} has no link with {words!r}")
+
+    def form(self, page, action, **typed):
+        """A function that sends the form as it is now, each time that it is called."""
         pattern = rf'(?s)<form[^>]*action="([^"]*{re.escape(action)})"(.*?)</form>'
         for address, form in re.findall(pattern, self.get(page).text):
             pairs = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form)
             fields = {name: html.unescape(value) for name, value in pairs}
             if all(fields.get(name, value) == value for name, value in typed.items()):
-                return self.words(self.post(address, data=fields | typed), status)
+                send = partial(self.post, address, data=fields | typed)
+                return lambda status=200, send=send: self.words(send(), status)
         raise AssertionError(f"{page} has no form for {action}")
 
     @staticmethod

@@ -1,19 +1,21 @@
 """The dashboard in a real Chromium, which also enforces the content security policy."""
 
+import re
 import shutil
 import socket
 import threading
+import time
 
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from queuety import DatabaseUnavailable
+from queuety import DatabaseUnavailable, durable
 from queuety.dashboard import create_app
-from queuety.store import browsing
+from queuety.store.queries import pages as page_queries
 
-pytestmark = pytest.mark.databases("sqlite")
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite")]
 expect.set_options(timeout=60_000)
 
 
@@ -33,6 +35,9 @@ def session():
 @pytest.fixture
 def address(app, session):
     def authorize(request):
+        time.sleep(session.get("latency", 0))
+        if gate := session.get("gate"):
+            gate.wait()
         if request.url.path == "/login":
             return HTMLResponse("<main>Please sign in</main>")
         return session["is_open"] or RedirectResponse("/login")
@@ -112,10 +117,10 @@ def test_a_job_is_found_and_deleted_by_keyboard_alone(app, page, bury):
 
 
 def test_a_search_goes_on_by_itself_to_the_end_of_the_table(app, page, monkeypatch):
-    monkeypatch.setattr(browsing, "ROWS_SEARCHED", 60)
+    monkeypatch.setattr(page_queries, "ROWS_SEARCHED", 60)
     app.batch({"handler": "hay" if number % 150 else "needle"} for number in range(250))
     page.goto("/jobs")
-    page.get_by_label("Handler").fill("needle")
+    page.get_by_label("Search").fill("NEED")
     page.keyboard.press("Enter")
     expect(page.get_by_text("No more jobs match")).to_be_visible()
     expect(page.locator("tbody a")).to_have_text(["needle", "needle"])
@@ -141,6 +146,10 @@ def test_long_names_overflow_no_page_on_a_phone(app, page, bury):
     page.set_viewport_size({"width": 360, "height": 740})
     overflowing = """[document.documentElement, ...document.querySelectorAll(".card")]
         .filter((box) => box.scrollWidth > box.clientWidth).length"""
+    too_small = """[...document.querySelectorAll("button, .button, nav a, select, summary")]
+        .map((each) => [each.textContent, each.getBoundingClientRect()])
+        .filter(([, { width, height, right }]) =>
+            width && (Math.min(width, height) < 44 || right > 360))"""
     for path in (
         "/",
         "/jobs",
@@ -149,6 +158,79 @@ def test_long_names_overflow_no_page_on_a_phone(app, page, bury):
         "/metrics",
         "/schedules",
         "/workflows",
+        "/limits",
+        "/confirm?action=delete&status=buried",
     ):
         page.goto(path)
         assert page.evaluate(overflowing) == 0, path
+        assert page.evaluate(too_small) == [], path
+
+
+def test_a_double_click_with_latency_acts_once(app, page, session):
+    app.add_schedule("sync", "inventory", every=7200)
+    page.goto("/schedules")
+    session["latency"] = 0.15
+    page.get_by_role("button", name="Run now sync").dblclick(delay=60)
+    expect(page.get_by_role("status")).to_contain_text("Dispatched job")
+    assert len(app.jobs()) == 1
+
+
+@durable
+async def approve_twice(run):
+    return [(await run.wait_for_signal("approval")).data for _ in range(2)]
+
+
+def test_typed_text_does_not_carry_over_to_the_next_wait(app, page):
+    run = approve_twice.dispatch()
+    app.flush()
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"/workflows/{run.id}")
+    data = page.get_by_label("Its data as JSON")
+    expect(data).to_be_in_viewport()
+    data.fill('"for the first draft"')
+    app.signal(run, "approval", "from elsewhere")
+    app.flush()
+    expect(data).to_have_value("")
+    data.fill('"for the second"')
+    page.get_by_role("button", name="Send").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Sent the signal")
+    app.flush()
+    assert run.result(0) == ["from elsewhere", "for the second"]
+
+
+def test_the_page_says_how_old_it_is_when_it_is_not_live(page, session):
+    page.goto("/", wait_until="networkidle")
+    live = page.locator("#live")
+    expect(live).to_contain_text("Live")
+    page.get_by_role("heading", name="Overview").select_text()
+    expect(live).to_contain_text("s old")
+    page.evaluate("getSelection().empty()")
+    expect(live).to_contain_text("Live")
+    session["gate"] = threading.Event()
+    try:
+        expect(live).to_contain_text("s old")
+        expect(page.get_by_role("alert")).to_contain_text("the server does not answer")
+    finally:
+        session["gate"].set()
+    expect(live).to_contain_text("Live")
+
+
+def test_updates_go_on_with_credentials_in_the_address(app, page, address):
+    page.goto(address.replace("//", "//ada:secret@"))
+    app.dispatch("any", queue="mail")
+    expect(page.get_by_text("which has 1 job due")).to_be_visible()
+
+
+def test_a_selection_is_cancelled_and_the_page_keeps_its_place(app, page):
+    ids = app.batch({"handler": "any", "queue": "mail"} for _ in range(45))
+    page.goto("/jobs?queue=mail")
+    for job_id in ids[-2:]:
+        page.get_by_role("checkbox", name=str(job_id), exact=True).check()
+    page.evaluate("scrollTo(0, 60)")
+    page.get_by_role("button", name="Cancel…").click()
+    page.get_by_role("button", name="Cancel 2 jobs").click()
+    expect(page.get_by_role("status")).to_contain_text("Cancelled 2 jobs")
+    expect(page).to_have_url(re.compile(r"/jobs\?queue=mail$"))
+    assert page.evaluate("scrollY") == 60
+    assert sorted(job.id for job in app.jobs("cancelled")) == ids[-2:]
+    expect(page.get_by_role("status")).to_be_hidden()

@@ -27,6 +27,13 @@ def refusal(app, database_url, capsys):
     return run
 
 
+def test_links_have_the_prefix_that_a_proxy_strips(app, database_url):
+    app.migrate()
+    with running_dashboard(database_url, "--root-path", "queue/") as dashboard:
+        page = httpx.get(f"{dashboard.url}/jobs", trust_env=False, timeout=60).text
+    assert 'href="/queue/buried"' in page and 'href="/buried"' not in page
+
+
 def test_it_serves_on_loopback_and_stops_cleanly(app, database_url):
     app.dispatch("any", queue="mail")
     with running_dashboard(database_url) as (url, process):

@@ -5,8 +5,10 @@ import re
 
 import pytest
 
+from harness.waiting import wait_until
 from queuety import current_job
-from queuety.dashboard.views import queues
+from queuety.dashboard.exact_counts import ExactCounts
+from queuety.dashboard.views import jobs, queues
 from queuety.dashboard.wording import percent
 
 
@@ -23,6 +25,7 @@ def test_every_page_says_something_useful_when_there_is_nothing_to_show(visitor)
         "/metrics": "No job has run in the last 1 h",
         "/workers": "No worker is running",
         "/limits": "No limit or lock is in use",
+        "/fairness": "No fair key has jobs due",
         "/schedules": "No schedules",
         "/batches": "No batches",
         "/workflows": "No workflow runs",
@@ -38,8 +41,18 @@ def test_the_overview_shows_depth_age_and_state(app, visitor, advance):
     assert "mail unserved 3 2 20 min 0 0" in page
 
 
-def test_counts_past_the_cap_say_so(app, visitor, monkeypatch):
+def test_counts_past_the_cap_are_true(app, visitor, monkeypatch):
     monkeypatch.setattr(queues, "COUNT_UP_TO", 5)
+    monkeypatch.setattr(jobs, "COUNT_UP_TO", 5)
+    app.batch({"handler": "any", "queue": queue} for queue in "aaaaaaabb")
+    page = wait_until(lambda: "counts are from" in (words := visitor.read("/")) and words)
+    assert "Pending 9 " in page and "a unserved 7 7" in page and "b unserved 2 2" in page
+    assert "Pending 7 " in visitor.read("/jobs?queue=a")
+
+
+def test_counts_that_are_not_in_yet_say_where_they_stopped(app, visitor, monkeypatch):
+    monkeypatch.setattr(queues, "COUNT_UP_TO", 5)
+    monkeypatch.setattr(ExactCounts, "latest", lambda self: None)
     app.batch({"handler": "any", "queue": queue} for queue in "aaaaaaabb")
     page = visitor.read("/")
     assert "Pending 7+" in page and "a unserved 5+ 5+" in page and "b unserved 2 2" in page
@@ -128,8 +141,8 @@ def test_a_buried_group_is_retried_or_deleted_alone(app, visitor, bury):
     keys = [bury("a", KeyError(n)) for n in range(2)]
     value, other = bury("a", ValueError("bad")), bury("b", KeyError("k"))
     assert "2 a KeyError 1" in visitor.read("/buried")
-    assert "Deleted 1 job" in visitor.press("/buried", "/delete", handler="a", error="ValueError")
-    assert "2 jobs will run" in visitor.press("/buried", "/retry", handler="a", error="KeyError")
+    assert "Deleted 1 job" in visitor.press(visitor.link("/buried", "Delete all a Value"), "/bulk")
+    assert "2 jobs will run" in visitor.press(visitor.link("/buried", "Retry all a Key"), "/bulk")
     statuses = {job.id: job.status for job in app.jobs()}
     assert value not in statuses
     assert statuses == {**dict.fromkeys(keys, "pending"), other: "buried"}

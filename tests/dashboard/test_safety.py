@@ -1,5 +1,6 @@
 """Who gets in, what may change, and what happens when the database is gone."""
 
+import html
 import re
 
 import pytest
@@ -52,9 +53,15 @@ def test_mounted_every_link_stays_under_its_path(app, visit, bury):
         seen.add(path := waiting.pop())
         response = visitor.get(path)
         assert response.status_code == 200, path
-        links = re.findall(r' (href|src|action)="([^"#?]+)', response.text)
+        links = re.findall(r' (href|src|action)="([^"#]+)', html.unescape(response.text))
         assert all(link.startswith("/ops/my%20queue/") for _, link in links)
-        waiting |= {link for kind, link in links if kind != "action"} - seen
+        # A filter leads to other filters without end, but a confirmation needs its own.
+        pages = (
+            link if "/confirm" in link else link.partition("?")[0]
+            for kind, link in links
+            if kind != "action"
+        )
+        waiting |= set(pages) - seen
     assert len(seen) > 15
     assert "will run again" in visitor.press(f"/ops/my%20queue/jobs/{job_id}", "/retry")
 
@@ -102,6 +109,28 @@ def test_read_only_has_no_buttons_and_refuses_changes(app, visit, bury):
     assert app.job(job_id).status == "buried"
 
 
+def test_a_user_who_may_only_read_sees_no_buttons(app, visit, bury):
+    job_id, site = bury(), FastAPI()
+
+    def authorize(request):
+        return request.method == "GET" or request.headers.get("x-user") == "ada"
+
+    site.mount("/queue", create_app(app, authorize=authorize))
+    for path in ("/queue/", "/queue/buried", "/queue/jobs", f"/queue/jobs/{job_id}"):
+        assert not re.search('method="post"|/confirm', visit(site).get(path).text)
+        assert re.search(
+            'method="post"|/confirm', visit(site).get(path, headers={"x-user": "ada"}).text
+        )
+
+
+@pytest.mark.parametrize("back", ["//other.test", "https://other.test", "/\\other.test", "/a\r\nb"])
+def test_an_action_leads_only_to_our_own_pages(app, visitor, back):
+    visitor.get("/")
+    form = {"token": visitor.cookies["queuety_csrf"], "queue": "mail", "back": back}
+    answer = visitor.post("/queues/pause", data=form, follow_redirects=False)
+    assert answer.headers["location"] == "/"
+
+
 def test_every_response_has_the_strict_policy(visitor):
     for path, host in [("/", "localhost"), ("/static/live.js", "localhost"), ("/", "other.test")]:
         headers = visitor.get(path, headers={"host": host}).headers
@@ -117,11 +146,12 @@ def test_what_users_wrote_stays_text(app, visitor, bury):
     app.add_schedule(MARKUP, MARKUP, every=600, queue=MARKUP)
     app.create_batch([{"handler": "any"}]).name(MARKUP).dispatch()
     paths = ["/", "/jobs", f"/jobs/{job_id}", "/buried", "/metrics", "/limits", "/schedules"]
+    paths += [visitor.link("/buried", "Delete all"), f"/jobs?q={MARKUP}", f"/limits?q={MARKUP}"]
     for path in [*paths, "/batches", "/batches/1", f"/jobs?handler={MARKUP}&queue={MARKUP}"]:
         response = visitor.get(path)
         assert "<img src=x" not in response.text and MARKUP in visitor.words(response, 200)
     assert f"Paused {MARKUP}" in visitor.press("/", "/queues/pause", queue=MARKUP)
-    assert "1 job will run again" in visitor.press("/buried", "/retry")
+    assert "1 job will run again" in visitor.press(visitor.link("/buried", "Retry all"), "/bulk")
 
 
 def test_a_file_that_is_no_database_gets_a_clear_page(tmp_path, visit):

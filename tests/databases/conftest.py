@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from harness.proxy import Proxy
@@ -8,6 +10,14 @@ from harness.servers import MySQL, Postgres
 def proxy(database_url):
     with Proxy(database_url) as running:
         yield running
+
+
+@pytest.fixture
+def dead_address():
+    """A port of our own on which nothing listens."""
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{bound.getsockname()[1]}"
 
 
 @pytest.fixture

@@ -8,9 +8,11 @@ import pytest
 
 from harness.databases import connect, run_sql
 from harness.waiting import wait_until
-from queuety.store.tables import metadata
+from queuety.store.schema.tables import metadata
 from tests.store import store_jobs
 from tests.store.store_jobs import FailOnce, Nothing
+
+pytestmark = pytest.mark.slow
 
 
 def test_no_deadlock_reaches_a_caller_on_a_nearly_empty_table(app, database_url, start_worker):

@@ -87,6 +87,17 @@ def test_a_malformed_url_is_refused_without_being_quoted(database_kind, url):
     assert isinstance(failure_of(url.format(database_kind)), ValueError)
 
 
+def test_a_password_may_be_written_as_other_libraries_take_it(own_server):
+    password = "[two] words+1"
+    own_server.set_password("app", password)
+    address = f"app:{password}@127.0.0.1:{own_server.port}"
+    url = own_server.url.replace(urlsplit(own_server.url).netloc, address)
+
+    with Queuety(url) as app:
+        assert app.stats()["pending"] == 0
+        assert "words" not in repr(app)
+
+
 def test_the_app_needs_no_right_to_change_the_schema(database_kind, own_server, diary):
     with Queuety(own_server.url) as owner:
         owner.migrate()

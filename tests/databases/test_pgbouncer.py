@@ -7,21 +7,12 @@ import psycopg
 import pytest
 
 from harness.databases import run_sql
-from harness.servers import PgBouncer
 from harness.waiting import wait_until
 from queuety import Queuety
 from tests.store import store_jobs
 from tests.store.store_jobs import Echo, FailOnce, Nothing
 
 pytestmark = pytest.mark.databases("postgresql")
-
-
-@pytest.fixture
-def pooler(database_url, unavailable):
-    if not PgBouncer.available():
-        unavailable("pgbouncer is not installed")
-    with PgBouncer(database_url) as running:
-        yield running
 
 
 def test_everything_works_by_polling(pooler, start_worker):

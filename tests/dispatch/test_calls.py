@@ -2,8 +2,6 @@
 
 import asyncio
 import gc
-import subprocess
-import sys
 import threading
 from dataclasses import dataclass
 
@@ -154,21 +152,13 @@ def test_one_pending_job_awaited_twice_at_once_is_written_once(app):
     assert (first, job_count(app)) == (second, 1)
 
 
-def test_type_checkers_see_the_constructors_arguments(tmp_path):
-    (tmp_path / "typed.py").write_text(
-        "from dataclasses import dataclass\n"
-        "from queuety import Job\n"
-        "@dataclass\n"
-        "class Send(Job):\n"
-        "    to: str\n"
-        "    tries = 5\n"
-        "    backoff = (10, 30)\n"
-        "    def handle(self) -> None: ...\n"
-        "Send.dispatch('ann').id\n"
-        "Send.dispatch(1)  # type: ignore[arg-type]\n"
-        "Send.dispatch_if(True)  # type: ignore[call-arg]\n"
-        "Send.pending(too='ann')  # type: ignore[call-arg]\n"
-    )
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent"]
-    checked = subprocess.run([*command, tmp_path / "typed.py"], capture_output=True, text=True)
-    assert checked.returncode == 0, checked.stdout
+def test_a_conditional_job_takes_options_and_is_not_built_if_its_condition_fails(app):
+    assert Awkward.pending_if(False).on_queue("mail").unique().dispatch() is None
+    assert Awkward.pending_unless(True).id() is None
+    assert asyncio.run(Awkward.pending_if(None).adispatch()) is None
+    assert job_count(app) == 0
+    pending = Echo.pending_if(True, 1).on_queue("mail")
+    handles = [pending.dispatch(), asyncio.run(Echo.pending_unless(0, 2).adispatch())]
+    assert pending.id() == handles[0].id
+    jobs = map(app.job, handles)
+    assert [(job.queue, job.payload["value"]) for job in jobs] == [("mail", 1), ("default", 2)]

@@ -101,3 +101,25 @@ def test_a_retry_never_makes_a_second_live_twin(app):
     assert app.retry_buried() == 1
     assert statuses(app, *buried) == ["pending", "buried"]
     assert app.dispatch(Echo(), unique=True) == buried[0]
+
+
+class Renamed(Job, aliases=["before.Renaming"]):
+    def handle(self): ...
+
+
+@pytest.mark.parametrize("unique", [True, "key"])
+def test_twins_are_recognised_across_aliases(app, monkeypatch, unique):
+    def as_the_old_code():
+        with monkeypatch.context() as patch:
+            patch.setattr(app._core.registry, "find", lambda name: None)
+            return app.dispatch("before.Renaming", unique=unique)
+
+    old = as_the_old_code()
+    assert app.job(old).handler == "before.Renaming"
+    assert app.dispatch(Renamed(), unique=unique) == old
+    assert app.batch([Renamed.pending().unique(None if unique is True else unique)]) == [old.id]
+    old.cancel()
+    new = app.dispatch(Renamed(), unique=unique)
+    assert not new.duplicate and as_the_old_code() == new
+    with pytest.raises(JobStateError, match="twin"):
+        app.retry(old)

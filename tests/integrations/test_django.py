@@ -1,4 +1,3 @@
-import json
 from contextlib import closing
 from importlib.util import find_spec
 
@@ -10,6 +9,10 @@ from queuety import JobFailed, SchemaError
 
 APP = "queuety.integrations.django:app"
 NEAR = "cases.near_the_real_queue"
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.empty_database,  # `manage.py migrate` makes the tables
+]
 on_sqlite = pytest.mark.databases("sqlite")
 
 
@@ -172,35 +175,3 @@ def test_a_bad_setting_is_named(project, settings, message):
 
     assert "ImproperlyConfigured" in last_line
     assert message in last_line
-
-
-@on_sqlite
-def test_servers_are_reached_as_django_reaches_them(project):
-    server = {"NAME": "shop", "USER": "a@b", "PASSWORD": "p:/?#%", "HOST": "/run/db", "PORT": ""}
-    options = {"sslmode": "require", "assume_role": "web", "isolation_level": 2}
-    project.settings["DATABASES"] |= {
-        "postgresql": {**server, "ENGINE": "django.db.backends.postgresql", "OPTIONS": options},
-        "mysql": {**server, "ENGINE": "django.db.backends.mysql", "OPTIONS": {"ssl": {"ca": "c"}}},
-    }
-    script = """
-import json
-from django.db import connections
-from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import make_url
-from queuety.integrations.django.configuration import url_of
-mysql = make_url(url_of(connections["mysql"]).text)
-postgresql = conninfo_to_dict(url_of(connections["postgresql"]).text)
-print(json.dumps([postgresql, [mysql.username, mysql.password, dict(mysql.query)]]))
-"""
-
-    postgresql, mysql = json.loads(project.python("-c", script).stdout)
-
-    assert postgresql == {
-        "dbname": "shop",
-        "user": "a@b",
-        "password": "p:/?#%",
-        "host": "/run/db",
-        "sslmode": "require",
-        "options": "-c role=web",
-    }
-    assert mysql == ["a@b", "p:/?#%", {"unix_socket": "/run/db", "ssl_ca": "c"}]

@@ -7,9 +7,10 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_the_backend(project):
-    assert "Ran 11 " in project.manage("test", "cases.tasks", "--noinput").stderr
+    assert "Ran 17 " in project.manage("test", "cases.tasks", "--noinput").stderr
 
 
+@pytest.mark.empty_database
 def test_a_worker_runs_tasks_and_reports_one_that_kills_its_process(project, app, diary):
     project.manage("migrate")
     script = "from shop.tasks import die, place; die.enqueue(); place.enqueue('tea')"

@@ -1,12 +1,15 @@
 import asyncio
 import logging
+import pickle
 from contextlib import closing
+from dataclasses import asdict
+from typing import get_args
 
 import pytest
 
 from harness.databases import connect
-from queuety import Bury, OptionError
-from queuety.events import EVENTS
+from queuety import Bury, OptionError, Retry, current_job
+from queuety.events.listeners import EVENTS, EventName
 
 WATCHED = "tests.integrations.watched_app"
 
@@ -44,13 +47,66 @@ def test_a_job_that_fails_is_logged_with_its_exception(app, heard, caplog):
     app.flush()
 
     assert [(event.event, event.attempt) for event in heard[1:]] == [
-        *[("started", 1), ("failed", 1), ("started", 2), ("failed", 2), ("buried", 2)]
+        *[("started", 1), ("failed", 1), ("retrying", 1)],
+        *[("started", 2), ("failed", 2), ("buried", 2)],
     ]
     errors = [record for record in caplog.records if record.levelno == logging.ERROR]
     assert [(record.job_id, record.exc_info[0]) for record in errors] == [
         (job.id, ZeroDivisionError)
     ] * 2
     assert errors[0].exc_info[1] is heard[2].error
+
+
+def test_retrying_names_the_cause_and_the_next_queue(app, heard):
+    @app.handler("busy")
+    def busy(payload):
+        raise Retry(60, "slow") from KeyError("k")
+
+    app.dispatch("busy")
+    app.flush()
+
+    assert (heard[-1].event, heard[-1].queue, heard[-1].error.type) == (
+        *("retrying", "slow", "KeyError"),
+    )
+
+
+def test_each_cancelled_job_is_announced_once(app, heard):
+    parent = app.dispatch("divide")
+    child = app.dispatch("divide", after=parent)
+    batch = app.create_batch([{"handler": "divide"}] * 2).dispatch()
+    for _ in range(2):
+        parent.cancel()
+        batch.cancel()
+
+    cancelled = [event.id for event in heard if event.event == "cancelled"]
+    assert cancelled[:2] == [parent.id, child.id]
+    assert sorted(cancelled) == sorted(job.id for job in app.jobs())
+
+
+def test_a_job_that_is_cancelled_as_it_fails_is_not_retrying(app, heard):
+    @app.handler("quit")
+    def give_notice(payload):
+        app.cancel(current_job().id)
+        raise ValueError
+
+    app.dispatch("quit")
+    app.flush()
+
+    assert heard[-1].event == "cancelled"
+    assert "retrying" not in [event.event for event in heard]
+
+
+def test_every_job_event_has_the_payload_but_not_among_its_fields(app, heard):
+    app.dispatch("divide", {"by": 1})
+    app.dispatch("divide", {"by": 0})
+    app.dispatch("divide", {"by": 2}).cancel()
+    app.flush()
+
+    assert {event.event for event in heard} == set(get_args(EventName))
+    assert all(event.payload == app.job(event.id).payload for event in heard)
+    assert vars(heard[0]) == asdict(heard[0])
+    assert "payload" not in str(vars(heard[0]))
+    assert pickle.loads(pickle.dumps(heard[3])) == heard[3]
 
 
 def test_each_new_job_is_announced_once(app, heard):

@@ -89,7 +89,7 @@ def test_several_jobs_share_one_send_span(app, tracing, dispatch):
 @on_sqlite
 @pytest.mark.parametrize(
     ("error", "error_type"),
-    [(KeyError("x"), "KeyError"), (Bury("no"), "Bury"), (Defer(60), None)],
+    [(KeyError("x"), "KeyError"), (Bury("no"), "queuety.errors.Bury"), (Defer(60), None)],
 )
 def test_only_a_failure_marks_the_span(app, tracing, error, error_type):
     @app.handler("raise", max_attempts=1)
@@ -120,3 +120,15 @@ def test_a_worker_exports_its_spans_before_it_exits(app, tracing, start_worker, 
 
     [span] = diary.entries("span")
     assert (span.name, span.parent) == ("process default", tracing.named("send")[0].context.span_id)
+
+
+@on_sqlite
+def test_spans_carry_tags(app, tracing):
+    app.dispatch("job", tags={"tenant": 7})
+    app.batch({**JOB, "tags": {"tenant": tenant}} for tenant in (8, 9))
+    app.flush()
+
+    def tenants(prefix):
+        return [span.attributes.get("queuety.tag.tenant") for span in tracing.named(prefix)]
+
+    assert (tenants("send"), tenants("process")) == (["7", None], ["7", "8", "9"])

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import func, select
 
 from harness.waiting import wait_until
-from queuety.store.tables import gates, permits
+from queuety.store.schema.tables import gates, permits
 from tests.limits import limited_jobs
 from tests.limits.limited_jobs import Hold
 

@@ -3,10 +3,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.diary import note, wait_for_signal
-from queuety import Job, current_job
+from harness.diary import note, signalled, wait_for_signal
+from queuety import Defer, Job, current_job
 from queuety.middleware import RateLimited
-from queuety.worker import memory
+from queuety.worker.pool import memory
 
 if folder := os.environ.get("TEST_CGROUPS"):  # a worker then believes the test's own files
     memory.CGROUP_ROOT, memory.OWN_CGROUPS = Path(folder), Path(folder, "own")
@@ -52,6 +52,16 @@ class Hold(Job):
         wait_for_signal(self.name)
 
 
+class Ticking(Hold):
+    """Reports the time as its progress for as long as it is held."""
+
+    def handle(self):
+        note(self.name)
+        while not signalled(self.name):
+            current_job().progress(at=time.time())
+            time.sleep(0.02)
+
+
 @dataclass
 class Named(Job):
     name: str | int
@@ -82,3 +92,15 @@ class Hoard(Job):
 
 
 hoarded = []
+
+
+@dataclass
+class Throttled(Job):
+    """An API answers it with 429."""
+
+    keys: tuple[str, ...] = ("api",)
+
+    def handle(self):
+        note("throttled")
+        defers = [Defer(3600 * (n + 1), hold=key) for n, key in enumerate(self.keys)]
+        raise defers[0] if len(defers) == 1 else BaseExceptionGroup("calls", defers)

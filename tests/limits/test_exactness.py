@@ -3,10 +3,14 @@
 import random
 import time
 
+import pytest
+
 from harness.waiting import wait_until
 from queuety import Priority
 from tests.limits import limited_jobs
 from tests.limits.limited_jobs import Caller, GuardedSpan, Hold, LateSpan, Span
+
+pytestmark = pytest.mark.slow
 
 
 def most_at_once(spans):

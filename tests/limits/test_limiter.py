@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from queuety import OptionError, RateLimitExceeded
-from queuety.store import requests
+from queuety.store.limits import requests
 from tests.limits.limited_jobs import Named
 
 

@@ -7,7 +7,7 @@ import pytest
 from harness.waiting import wait_until
 from queuety import DatabaseError
 from queuety.middleware import UniqueJob
-from queuety.store import gates
+from queuety.store.limits import gates
 from tests.middleware import locked_jobs
 from tests.middleware.locked_jobs import AsyncTurn, Import, Stuck, Turn
 

@@ -176,6 +176,18 @@ def test_the_built_ins_hold_no_thread_round_an_async_job(app):
     assert wrapped.result() <= bare.result()
 
 
+@pytest.mark.databases("sqlite")
+def test_an_async_middleware_behind_a_plain_function_runs_an_async_job(app):
+    @app.handler("job", middleware=[lambda job, next: async_layer(job, next)])
+    async def job(payload):
+        return "done"
+
+    handle = app.dispatch("job")
+    app.flush()
+
+    assert (seen, handle.result(0)) == (["async in"], "done")
+
+
 def yields(job, next):
     yield next(job)
 
@@ -191,7 +203,7 @@ async def forgets_to_await(job, next):
         (async_layer, False, "async_layer is async only"),
         (yields, False, "yields gave back a generator"),
         (yields, True, "yields gave back a generator"),
-        (lambda job, next: async_layer(job, next), True, "gave back a coroutine"),
+        (lambda job, next: async_layer(job, next), False, "gave back a coroutine"),
         (forgets_to_await, True, "forgets_to_await called next(job) without awaiting it"),
     ],
 )

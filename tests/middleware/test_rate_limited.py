@@ -1,8 +1,10 @@
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 import pytest
 
+from queuety import Job
 from queuety.middleware import RateLimited
 
 
@@ -116,3 +118,60 @@ def test_a_middleware_that_calls_again_makes_further_starts(app):
 
     assert len(ran) == 3
     assert [error.type for error in app.job(job).errors] == ["RateLimitExceeded"]
+
+
+# Once a handler's jobs have asked for a window many times, claims offer them the room.
+
+
+def usage(app):
+    return {limit.key: limit.used for limit in app.limits()}
+
+
+def test_offered_room_keeps_the_limit_exact(app, define):
+    ran = []
+    define(
+        "call", lambda payload: ran.append(payload["number"]), middleware=[RateLimited(44, 3600)]
+    )
+    app.batch({"handler": "call", "payload": {"number": number}} for number in range(50))
+
+    app.flush()
+
+    assert ran == list(range(44))
+    assert usage(app) == {"call": 44}
+
+
+@dataclass
+class Metered(Job):
+    key: str = "usual"
+    cost: int = 1
+    fate: str = "runs"
+
+    tries = 1
+
+    def middleware(self):
+        return [self.decide, RateLimited(1000, 3600, self.key, self.cost)]
+
+    def decide(self, job, next):
+        if self.fate == "fails":
+            raise ConnectionError
+        return None if self.fate == "is skipped" else next(job)
+
+    def handle(self): ...
+
+
+@pytest.mark.parametrize(
+    ("unusual", "used"),
+    [
+        (Metered(key="other"), {"usual": 20, "other": 1}),
+        (Metered(cost=5), {"usual": 25}),
+        (Metered(fate="is skipped"), {"usual": 20}),
+        (Metered(fate="fails"), {"usual": 20}),
+    ],
+    ids=["another key", "another cost", "skipped first", "fails first"],
+)
+def test_a_job_is_charged_only_what_it_asks_for(app, unusual, used):
+    app.batch([Metered()] * 20 + [unusual])
+
+    assert app.flush() == 21
+
+    assert usage(app) == used

@@ -5,7 +5,10 @@ from itertools import count
 
 from queuety import Bury, Defer, Job, current_job
 from queuety.jobs.attempts import HOOK_OWNER, Ending, Failure, Outcome
-from queuety.store import admission, claim, gates, lines, outcomes, workers
+from queuety.store.cluster import workers
+from queuety.store.fairness.worker_turns import WorkerTurns
+from queuety.store.jobs import claim, due_work, expiry, outcomes
+from queuety.store.limits import admission, gates
 
 DAY = 86400
 
@@ -51,12 +54,13 @@ class Puppet:
         self._store = app._core.store
         self._id = next(self._ids)
         self._store.write(self._serve, [queue])
+        self._store.write(expiry.sweep)
         self.job, self._hooks = None, []
         tries = count()
         while not self.job and self._store.write(self._claim, queue):
             assert next(tries) < 100, "claims go round in circles"
         self._store.write(self._serve, [])  # or limits would keep room for its next claim
-        # Failure hooks come first in a line. They are left for the next flush.
+        # Failure hooks come first in a queue. They are left for the next flush.
         unrun = [Outcome(hook.id, hook.claim, Ending.HANDED_BACK) for hook in self._hooks]
         self._store.write(outcomes.record, unrun)
 
@@ -69,18 +73,18 @@ class Puppet:
 
     def _serve(self, tx, queues):
         workers.leave(tx, self._id)
-        workers.enrol(tx, self._id, queues, 1, 1)
+        workers.register(tx, self._id, queues, 1, 1)
 
     def _claim(self, tx, queue):
         """Gives whether another try may find a job."""
-        outlook = lines.look(tx, [queue])
-        if outlook.gates_due:
+        found = due_work.find_due_work(tx, [queue])
+        if found.gates_due:
             gates.mark_due(tx)
-        claim.promote(tx, outlook.due)
+        claim.promote(tx, found.to_promote)
         admission.review(tx)
-        if not outlook.ready:
+        if not found.ready:
             return bool(tx.woken)
-        claimed = claim.claim(tx, self._id, [queue], claim.Capacity(1, 1), {})
+        claimed = claim.claim(tx, self._id, [queue], claim.Capacity(1, 1), {}, {}, WorkerTurns())
         for job in claimed.assignments:
             if job.owner == HOOK_OWNER:
                 self._hooks.append(job)

@@ -12,20 +12,31 @@ import click
 import msgspec
 
 import queuety.middleware
+from queuety.app.embedded_worker import Worker
 from queuety.cli.main import queuety as root_command
+from queuety.config.settings import Settings
 from queuety.dashboard.routes import create_site
 from queuety.dispatch.chain import HeadlessChain
-from queuety.events import EVENTS
+from queuety.dispatch.function import JobFunction
+from queuety.dispatch.pending import ConditionalJob
+from queuety.events.listeners import EVENTS
 from queuety.jobs import options
-from queuety.settings import Settings
-from queuety.worker.embedded import Worker
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")
 SOURCE = Path(queuety.__file__).parent
+CELERY_MODULES = (
+    *("", ".result", ".schedules", ".utils.log", ".utils.time"),
+    *(".app.log", ".contrib.django.task"),
+)
 MODULES = ("", ".middleware", ".testing", ".dashboard", ".integrations.opentelemetry")
-UNEXPORTED = {"app.worker()": Worker, "Job.with_chain()": HeadlessChain}
+UNEXPORTED = {
+    "app.worker()": Worker,
+    "Job.with_chain()": HeadlessChain,
+    "Job.pending_if()": ConditionalJob,
+    "@job": JobFunction,
+}
 # Queuety itself makes the instances of other classes, so their constructors are no promise.
-CONSTRUCTED = {"Queuety", "Backoff", "Bury", "Defer", "Clock", *queuety.middleware.__all__}
+CONSTRUCTED = {"Queuety", "Backoff", "Bury", "Defer", "Retry", "Clock", *queuety.middleware.__all__}
 INTERNAL = {"Backoff.after", "Backoff.parse", "DispatchedJob.is_a"}  # for Queuety's own modules
 
 
@@ -84,8 +95,10 @@ def call(path, function):
     """With no annotations, which name private aliases. tests/typing looks after those."""
     parameters = []
     for given in inspect.signature(function).parameters.values():
-        if unpacked := re.fullmatch(r"Unpack\[(\w+)]", str(given.annotation)):
-            keywords = getattr(options, unpacked[1]).__annotations__
+        unpacked = re.fullmatch(r"Unpack\[(\w+)]", str(given.annotation))
+        if unpacked and unpacked[1] != "SettingKeywords":  # settings have lines of their own
+            typed = inspect.unwrap(function.__init__ if inspect.isclass(function) else function)
+            keywords = (vars(options) | typed.__globals__)[unpacked[1]].__annotations__
             parameters += [inspect.Parameter(k, given.KEYWORD_ONLY, default=...) for k in keywords]
         elif given.name not in ("self", "cls"):
             parameters.append(given.replace(annotation=given.empty, default=plain(given.default)))
@@ -105,12 +118,16 @@ def settings():
 
 
 def integrations():
-    """Read, not imported: these need a Django project, or a Django newer than the oldest tested."""
-    for module, file in {"django": "django/__init__.py", "django.tasks": "django/tasks.py"}.items():
+    """Read, not imported: these need a Django project, a newer Django, or another extra."""
+    files = {"django": "django/__init__.py", "django.tasks": "django/tasks.py"}
+    for module, file in (files | {"sentry": "sentry.py"}).items():
         [names] = find(r"__all__ = (.+)", f"integrations/{file}")
         yield from (f"queuety.integrations.{module}.{name}" for name in ast.literal_eval(names))
+    for suffix in CELERY_MODULES:
+        module = import_module(f"queuety.celery{suffix}")
+        yield from (f"{module.__name__}.{name}" for name in module.__all__)
     metric = r'(?:"queuety_|(?:Counter|Histogram)\(\s*")(\w+)'
-    yield from (f"metric queuety_{name}" for name in find(metric, "integrations/prometheus.py"))
+    yield from (f"metric queuety_{name}" for name in find(metric, "worker/prometheus.py"))
     for name in find(r'(?:@pytest.fixture\ndef |addini\(")(\w+)', "testing/plugin.py"):
         yield f"pytest {name}"
 

@@ -4,16 +4,18 @@ import signal
 
 import pytest
 
-from chaos import checker, faults, jobs
+from chaos import checker, faults, guarantees, jobs
 from chaos.cluster import SERVERS, STALE_TIMEOUT, Cluster
-from chaos.evidence import gather
+from chaos.gathering import gather
+from chaos.guarantee import Kind
+from chaos.guarantees.limits import Grouped
 from chaos.log import Reader
-from chaos.producer import dispatch_unit
+from chaos.producer import Producer
 from chaos.storm import Storm, calm
 from harness.processes import family_of
 from harness.waiting import wait_until
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 @pytest.fixture
@@ -45,10 +47,10 @@ def test_every_promise_holds_through_a_storm(database, tmp_path):
 @pytest.mark.databases("sqlite")
 def test_the_checker_sees_a_broken_limit(database, tmp_path):
     def write(app, keys):
-        app.batch(jobs.Grouped(key, seconds=2) for key in keys)
+        app.batch(Grouped(key, seconds=2) for key in keys)
 
     with Cluster(database, tmp_path, broken_part="limits") as cluster:
-        dispatch_unit(cluster.app, "grouped/1", 4, write)
+        Producer(cluster.app).offer("grouped", Kind(1, 4, write))
         cluster.add_worker("--concurrency", "4")
         _, broken = verdict_on(cluster)
     assert list(broken) == ["concurrency limits hold"]
@@ -57,9 +59,10 @@ def test_the_checker_sees_a_broken_limit(database, tmp_path):
 @pytest.mark.databases("postgresql")  # on SQLite, a worker frozen in a write stops everybody
 @pytest.mark.parametrize("broken_part", ["fence", ""])
 def test_the_checker_sees_a_broken_fence(database, tmp_path, broken_part):
-    with Cluster(database, tmp_path, broken_part) as cluster:
-        job = jobs.Slow("slow/1/0", seconds=STALE_TIMEOUT)
-        dispatch_unit(cluster.app, "slow/1", 1, lambda app, keys: app.dispatch(job))
+    # With no schedules, the only job that starts or completes is ours.
+    with guarantees.only(["delivery"]), Cluster(database, tmp_path, broken_part) as cluster:
+        slow = Kind(1, 1, lambda app, keys: app.dispatch(jobs.Slow(keys[0], STALE_TIMEOUT)))
+        Producer(cluster.app).offer("slow", slow)
         first = cluster.add_worker()
         wait_until(lambda: noted(cluster, "start"))
         with faults.noted("SIGSTOP a worker", first.process.pid):

@@ -6,6 +6,7 @@ QUEUETY_TEST_MODEL_EXAMPLES=2000 makes a longer search; add `--timeout=0`.
 import os
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -25,8 +26,12 @@ from tests.proof import actors
 from tests.proof.actors import DAY, Puppet, Scripted
 from tests.proof.model import Model, Order, Refused
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("QUEUETY_TEST_MODEL_EXAMPLES", 40))
 TABLES = ("jobs", "errors", "edges", "unique_keys", "permits", "gates", "controls", "workers")
+TABLES += ("sequence_members", "sequence_heads")
+TABLES += ("expiry_timers",)
 
 days = st.integers(0, 2)
 queues = st.sampled_from(["a", "a", "b"])
@@ -44,6 +49,18 @@ orders = st.builds(
     unique_for=days,
     after=st.just(()) | st.lists(picks, max_size=2).map(tuple),
     is_exclusive=st.booleans(),
+    fair_key=st.sampled_from([None, None, "x", "y"]),
+    on_burial=st.sampled_from([None, None, None, "hold", "continue"]),
+    expires_after=st.sampled_from([0, 0, 0, 1, 2]),
+)
+debounced_orders = st.builds(
+    replace,
+    orders,
+    unique=st.sampled_from([False] * 9 + [True]),
+    after=st.just(()),
+    on_burial=st.sampled_from([None] * 9 + ["hold"]),
+    debounce_for=days,
+    debounce_max=st.none() | st.integers(1, 3),
 )
 several_orders = st.lists(orders, min_size=1, max_size=4)
 
@@ -57,11 +74,19 @@ def options_of(order):
         "backoff": order.backoff * DAY,
         "after": list(order.after),
         "unique": order.unique,
+        "fair_key": order.fair_key,
     }
     if order.unique_for:
         options["unique_for"] = order.unique_for * DAY
+    if order.expires_after:
+        options["expires_after"] = order.expires_after * DAY
     if order.is_exclusive:
         options |= {"concurrency_group": "exclusive", "concurrency_limit": 1}
+    if order.is_debounced:
+        options |= {"debounce_for": order.debounce_for * DAY, "debounce_key": "key"}
+        options["debounce_max"] = order.debounce_max and order.debounce_max * DAY
+    if order.on_burial:
+        options |= {"sequence_key": "key", "sequence_on_burial": order.on_burial}
     return options
 
 
@@ -121,7 +146,11 @@ class Machine(RuleBasedStateMachine):
             assert handle.duplicate == bool(entry.id)
             self.adopt([entry], [handle.id])
 
-    @rule(batch=several_orders)
+    @rule(order=debounced_orders)
+    def debounce(self, order):
+        self.dispatch(order)
+
+    @rule(batch=st.lists(orders | debounced_orders, min_size=1, max_size=4))
     def batch(self, batch):
         batch = [self.resolve(order) for order in batch]
         if results := self.both(
@@ -143,7 +172,8 @@ class Machine(RuleBasedStateMachine):
 
     @rule(queue=queues_or_all)
     def flush(self, queue):
-        due = [job for job in self.model.claimable(queue) if not job.order.is_exclusive]
+        self.model.expire()
+        due = [job for job in self.model.claimable(queue) if not job.order.is_limited]
         runs, hooks = self.model.flush(queue)
         earlier = len(actors.runs)
         actors.hooks.clear()
@@ -153,8 +183,11 @@ class Machine(RuleBasedStateMachine):
         ran = actors.runs[earlier:]
         assert (Counter(ran), Counter(actors.hooks)) == (runs, hooks)
         for name in "ab":
-            line = [job.id for job in due if job.order.queue == name]
-            assert line == sorted(line, key=ran.index)
+            line = [job for job in due if job.order.queue == name]
+            for job, later in combinations(line, 2):
+                assert not job.must_precede(later) or ran.index(job.id) < ran.index(later.id)
+        turns = [(job.turn, job.id) for job in map(self.model.find, ran) if job.order.on_burial]
+        assert turns == sorted(turns)
 
     @rule(by=st.integers(1, 2))
     def advance(self, by):
@@ -178,8 +211,8 @@ class Machine(RuleBasedStateMachine):
         # Of two buried twins either may be retried, so the model tries the app's choice first.
         left = {job.id for job in self.app.jobs("buried", limit=1000)}
         buried = [job for job in self.model.jobs if job.status == "buried"]
-        for job in sorted(buried, key=lambda job: job.id in left):
-            if queue in (None, job.order.queue) and not self.model.twin(job.order):
+        for job in sorted(buried, key=lambda job: (job.id in left, job.order.queue)):
+            if queue in (None, job.order.queue) and self.model.can_retry(job):
                 self.model.retry(job.id)
                 count -= 1
         assert count == 0
@@ -193,15 +226,26 @@ class Machine(RuleBasedStateMachine):
         self.model.paused ^= {queue}
         (self.app.pause if queue in self.model.paused else self.app.resume)(queue)
 
+    @rule(length=st.none() | days)
+    def hold_or_release(self, length):
+        model = self.model
+        if length is None:
+            assert self.app.release_hold("exclusive") == (model.held_until > model.today)
+            model.held_until = 0
+        else:
+            self.app.hold("exclusive", length * DAY)
+            model.held_until = max(model.held_until, model.today + length)
+
     @rule(queue=queues)
     def a_worker_claims(self, queue):
+        self.model.expire()
         due, puppet = self.model.claimable(queue), Puppet(self.app, queue)
         if not puppet.job:
             assert not due
             return
         job = self.model.find(puppet.job.id)
         assert job in due
-        assert all(other.order.is_exclusive for other in due[: due.index(job)])
+        assert not any(other.must_precede(job) for other in due[: due.index(job)])
         self.model.start(job)
         self.holders[puppet] = self.model.today
 
@@ -237,6 +281,19 @@ class Machine(RuleBasedStateMachine):
         self.recover(silent_for=1)
         self.a_worker_claims(queue)
         self.a_lost_worker_reports_too_late(ending)
+
+    @precondition(lambda self: self.holders)
+    @rule(call=st.sampled_from(["cancel", "bury"]))
+    def a_running_job_is_stopped_and_dispatched_again(self, call):
+        job = self.model.find(next(iter(self.holders)).job.id)
+        self.manage(call, self.ids[::-1].index(job.id))
+        self.dispatch(replace(job.order, after=()))
+
+    @rule(first=debounced_orders, second=debounced_orders)
+    def a_debounced_job_is_dispatched_again_as_it_runs(self, first, second):
+        self.dispatch(replace(first, debounce_for=0, delay=0))
+        self.a_worker_claims(first.queue)
+        self.dispatch(second)
 
     @invariant()
     def the_jobs_are_as_modelled(self):

@@ -1,38 +1,36 @@
-"""What has been public stays so. public_api.txt is the list of those promises."""
+"""What has been public stays so.
 
-import ast
-import re
+public_api.txt lists today's promises, and is regenerated. Each release's list is frozen beside it.
+"""
+
+from hashlib import sha256
 
 import pytest
 
 from tests.proof.public_api import SNAPSHOT, promises
+from tests.proof.public_api_calls import still_holds
 
-CALL = re.compile(r"(.*\w)\((.*)\)")
-
-
-def still_holds(old, new):
-    """Whether the lines are the same, but for optional parameters that no old call can meet."""
-    was, now = CALL.fullmatch(old), CALL.fullmatch(new)
-    if not (was and now and was[1] == now[1]):
-        return old == new
-    (old_places, old_all), (new_places, new_all) = parameters(was[2]), parameters(now[2])
-    are_optional = all("=" in added or "*" in added for added in new_all - old_all)
-    return new_places[: len(old_places)] == old_places and old_all <= new_all and are_optional
+RELEASED = {"public_api_0.1.0.txt": "44362d73103dd063"}
 
 
-def parameters(text):
-    """Those that can be given by position, in order, and then all of them."""
-    listed = ast.unparse(ast.parse(f"lambda {text}: 0").body[0].value.args).split(", ")
-    end = next((at for at, each in enumerate(listed) if each.startswith("*")), len(listed))
-    has_variadic = any(re.match(r"\*\w", each) for each in listed)
-    return [*filter(None, listed[: end + has_variadic])], set(listed) - {"", "*"}
+def released_promises(name):
+    """`Queuety(**settings)` took only the settings of its release, so those are spelled out."""
+    lines = SNAPSHOT.with_name(name).read_text().splitlines()
+    settings = [f"{line.split()[1]}=..." for line in lines if line.startswith("setting ")]
+    return [line.replace("**settings", ", ".join(settings)) for line in lines]
 
 
-def test_no_promise_is_broken():
+@pytest.mark.parametrize("name", [*RELEASED, SNAPSHOT.name])
+def test_no_promise_is_broken(name):
     current = set(promises())
-    changed = [old for old in SNAPSHOT.read_text().splitlines() if old not in current]
+    changed = [old for old in released_promises(name) if old not in current]
     broken = [old for old in changed if not any(still_holds(old, new) for new in current)]
     assert not broken, "\n  ".join(["Removing or changing these breaks a promise:", *broken])
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_list_never_changes(name):
+    assert sha256(SNAPSHOT.with_name(name).read_bytes()).hexdigest()[:16] == RELEASED[name]
 
 
 def test_every_public_name_is_listed():
@@ -60,3 +58,25 @@ def test_every_public_name_is_listed():
 )
 def test_which_changes_to_a_signature_keep_its_promise(new, holds):
     assert still_holds("app.f(a, b=1, *, c=2)", new) is holds
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "holds"),
+    [
+        ("f(a, /)", "f(b, /)", True),
+        ("f(a, /)", "f(a)", True),
+        ("f(a)", "f(a=None)", True),
+        ("f(a=None)", "f(a)", False),
+        ("f(*, a=1, b=2)", "f(*, b=2, a=1)", True),
+        ("f(*, a=...)", "f(**options)", True),
+        ("f(a, b)", "f(b, a)", False),
+        ("f(*args, **kwargs)", "f(*values, **fields)", True),
+        ("f(*args, **kwargs)", "f(*args, tags=None, **kwargs)", False),
+        ("f(*args, **kwargs)", "f(**kwargs)", False),
+        ("f(*args)", "f(first=None, *args)", False),
+        ("f(**data)", "f(*, done=None)", False),
+        ("f(a, /, **data)", "f(a, **data)", False),
+    ],
+)
+def test_which_changes_keep_every_call(old, new, holds):
+    assert still_holds(old, new) is holds

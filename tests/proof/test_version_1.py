@@ -1,15 +1,19 @@
 """A database that version 1 wrote must open, and finish its work, under every later Queuety."""
 
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 import sqlalchemy
 
 from harness.databases import run_sql
+from queuety.store.schema.ddl import ddl_for
+from queuety.store.schema.tables import metadata
 from queuety.testing import Clock
 from tests.proof.version_1 import jobs
 from tests.proof.version_1.jobs import Say
+from tests.proof.version_1.loading import load_version_1
+
+pytestmark = pytest.mark.empty_database
 
 DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+psycopg", "mysql": "mysql+pymysql"}
 # What SQLAlchemy does not reflect.
@@ -31,12 +35,7 @@ STORED = {
 
 @pytest.fixture(autouse=True)
 def _version_1(database_kind, database_url):
-    text = (Path(jobs.__file__).with_name(f"{database_kind}.sql")).read_text(encoding="utf-8")
-    if database_kind == "mysql":  # the two servers have different names for this collation
-        [[version]] = run_sql(database_url, "SELECT VERSION()")
-        names = "utf8mb4_0900_bin", "utf8mb4_nopad_bin"
-        text = text.replace(*(names if "MariaDB" in version else reversed(names)))
-    run_sql(database_url, *text.split(";\n")[:-1])
+    load_version_1(database_kind, database_url)
 
 
 def said(app):
@@ -84,9 +83,23 @@ def test_it_migrates_to_the_schema_of_a_fresh_database(make_app, database_kind, 
 
     make_app().migrate()
 
-    assert schema_of(database_kind, database_url) == migrated, (
-        "the schema has changed with no migration: add a step to store/migrations.py"
-    )
+    assert schema_of(database_kind, database_url) == migrated, "version 1's DDL must not change"
+
+
+def test_it_migrates_to_the_tables_that_queries_expect(make_app, database_kind, database_url):
+    app = make_app()
+    app.migrate()
+    migrated = schema_of(database_kind, database_url)
+    run_sql(database_url, *(f"DROP TABLE {table}" for table in migrated["tables"]))
+
+    ddl = ddl_for(app._core.store.dialect)
+    for table in metadata.sorted_tables:
+        run_sql(database_url, ddl.create_table(table), *map(ddl.create_index, table.indexes))
+
+    declared = schema_of(database_kind, database_url)
+    if database_kind == "postgresql":  # only migrations set autovacuum
+        declared["options"] = migrated["options"]
+    assert declared == migrated, "store/schema/tables/ and store/schema/versions/ disagree"
 
 
 def schema_of(kind, url):

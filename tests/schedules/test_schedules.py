@@ -54,6 +54,15 @@ def test_ticks_count_from_the_declaration_and_take_a_later_handlers_options(app,
     assert (job.queue, job.priority, job.result) == ("inventory", 2, {"full": False})
 
 
+@pytest.mark.databases("sqlite")
+def test_six_fields_begin_with_the_seconds(app, set_clock):
+    set_clock(app, datetime(2031, 1, 1, tzinfo=UTC))
+    app.schedule("precise", Tick(), cron="15 30 2 * * *")
+    app.flush()
+
+    assert app.schedules()[0].next_run_at == datetime(2031, 1, 1, 2, 30, 15, tzinfo=UTC)
+
+
 @pytest.mark.parametrize("day", [datetime(2031, 3, 30), datetime(2031, 10, 26)], ids=str)
 def test_clock_changes_neither_skip_nor_double_a_tick(app, set_clock, day):
     start = day.replace(tzinfo=WARSAW).astimezone(UTC) + timedelta(minutes=1)
@@ -192,6 +201,7 @@ def test_a_bad_schedule_is_refused_where_it_is_declared(tmp_path, options, messa
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_three_restarting_workers_make_one_job_a_tick(app, start_worker):
     def wait_for_jobs(count):
         wait_until(lambda: len(app.jobs()) >= count)

@@ -1,6 +1,5 @@
 """What holds for every kind of connection that a caller may lend."""
 
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -10,10 +9,9 @@ from tests.store.lenders import LENDERS
 from tests.store.store_jobs import Echo
 
 AWKWARD_TEXT = "100% 'sure' :name %(x)s $1 \\ 🙂"
-KINDS = os.environ.get("QUEUETY_TEST_DATABASES", ",".join(LENDERS)).split(",")
 
 pytestmark = pytest.mark.parametrize(
-    ("database_kind", "lender_name"), [(kind, name) for kind in KINDS for name in LENDERS[kind]]
+    ("database_kind", "lender_name"), [(kind, name) for kind in LENDERS for name in LENDERS[kind]]
 )
 
 
@@ -72,6 +70,7 @@ def test_a_refused_chain_leaves_nothing_for_the_caller_to_commit(app, lend):
     assert [job.id for job in app.jobs()] == [kept.id]
 
 
+@pytest.mark.empty_database
 def test_result_raises_until_the_commit_even_if_the_tables_are_new(app, lend):
     caller = lend()
     handle = caller.dispatch(app, Echo("done"))

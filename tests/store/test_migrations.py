@@ -65,6 +65,7 @@ def test_the_printed_sql_makes_a_working_queue(make_app, database_url, diary):
     assert app.flush() == 3
 
 
+@pytest.mark.empty_database
 def test_a_migration_that_stopped_halfway_is_finished(app, database_url):
     statements = printed_statements(database_url)
     run_sql(database_url, *statements[: len(statements) // 2])

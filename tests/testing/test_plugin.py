@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 JOBS = """
 from queuety import Job, Queuety
 

@@ -1,17 +1,22 @@
 """An app that notes each query of its supervisor, with the rows that came back."""
 
+from sqlalchemy import Select
+
 from harness.diary import note
 from queuety import Queuety
-from queuety.store.transaction import Transaction
+from queuety.store.db.transaction import Transaction
+from queuety.store.schema.tables import migrations
 
 app = Queuety()
-fetch = Transaction.rows
+send_query = Transaction.send_query
 
 
-def fetch_and_note(*arguments, **values):
-    rows = fetch(*arguments, **values)
-    note("query", rows=len(rows))
-    return rows
+def send_and_note(tx, statement, *arguments, **values):
+    result = send_query(tx, statement, *arguments, **values)
+    # The list of migrations is read at start-up, and grows with releases rather than with jobs.
+    is_migrations = isinstance(statement, Select) and migrations in statement.columns_clause_froms
+    note("query", rows=0 if is_migrations else len(result.rows))
+    return result
 
 
-Transaction.rows = fetch_and_note
+Transaction.send_query = send_and_note

@@ -11,11 +11,12 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
 from harness.diary import note, signalled, wait_for_signal
-from queuety import Job, current_job
+from queuety import Job, Queuety, current_job
 
 SLEEP = ["sleep", "600"]
 BALLAST = []
@@ -96,6 +97,20 @@ class AsyncMisbehave(Mourned, Job):
     async def handle(self):
         note_start(self.name)
         return await globals()[self.name]()
+
+
+@dataclass
+class Unbuildable(Job):
+    """Its constructor calls the function of that name. Only a dispatch by name can write one."""
+
+    name: str
+
+    def __post_init__(self):
+        note("building", name=self.name)
+        globals()[self.name]()
+
+    def handle(self):
+        pass
 
 
 def read_a_silent_socket():
@@ -181,6 +196,23 @@ def exit_at_once():
     os._exit(0)
 
 
+def pause_own_queue():
+    with Queuety() as app:
+        app.pause("default")
+
+
+def exit_in_company():
+    wait_for_signal("go")
+    os._exit(1)
+
+
+def outlast_the_first_attempt():
+    if current_job().attempt == 1:
+        wait_for_signal("never sent")
+    time.sleep(0.1)
+    note("finished")
+
+
 async def sleep_for_ever():
     await asyncio.sleep(600)
 
@@ -230,5 +262,23 @@ def chatter():
     print("printed")
 
 
+def wait_for_a_signal():
+    wait_for_signal("go")
+
+
 def break_down():
     raise ValueError("no such customer")
+
+
+def log_awkwardly():
+    extra = {"order": 7, "ratio": float("nan"), "by": {(1, 2): 3}, "level": "gold"}
+    logging.getLogger("shop").warning("looking \x1b[2J", extra=extra)
+    raise ValueError("no such order \x1b[2J")
+
+
+def wait_for_own_pool():
+    ThreadPoolExecutor(1).submit(time.sleep, 600).result()
+
+
+async def await_own_pool():
+    await asyncio.get_running_loop().run_in_executor(ThreadPoolExecutor(1), time.sleep, 600)

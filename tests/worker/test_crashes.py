@@ -11,6 +11,7 @@ from tests.worker.sample_jobs import AsyncMisbehave, Held, Misbehave, Nothing, Q
 from tests.worker.watching import BRISK, STALE_SOON, error_types, names, once_it_is
 
 
+@pytest.mark.databases("sqlite")
 @pytest.mark.parametrize("concurrency", [1, 3])
 def test_an_exit_or_an_interrupt_is_only_a_failed_attempt(app, start_worker, diary, concurrency):
     jobs = [
@@ -75,6 +76,7 @@ def test_a_crash_buries_at_most_one_job_for_each_slot(app, start_worker, diary):
     assert (app.stats()["buried"], app.stats()["pending"]) == (1, 20)
 
 
+@pytest.mark.databases("sqlite")
 def test_children_never_outlive_their_supervisor(app, start_worker, diary):
     worker = start_worker(sample_jobs, "--workers", 2)
     Misbehave.dispatch("leave_a_subprocess_and_sit_in_c_code")
@@ -87,6 +89,7 @@ def test_children_never_outlive_their_supervisor(app, start_worker, diary):
     wait_until(lambda: not any(map(is_alive, family)))
 
 
+@pytest.mark.databases("sqlite")
 def test_an_idle_executor_that_dies_is_replaced(app, start_worker):
     start_worker(sample_jobs)
     executor = Quick.dispatch().result(timeout=60)

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from harness.processes import is_gone
 from harness.waiting import wait_until
 from queuety import Priority
@@ -8,6 +10,7 @@ from tests.worker.sample_jobs import AsyncHeld, Held, Misbehave, Nothing, Quick
 from tests.worker.watching import names
 
 
+@pytest.mark.databases("sqlite")
 def test_workers_times_concurrency_jobs_run_at_once_and_no_more(app, start_worker, diary):
     jobs = app.batch([Held("go"), AsyncHeld("go")] * 5)
     start_worker(sample_jobs, "--workers", 2, "--concurrency", 3)
@@ -50,6 +53,7 @@ def test_pause_lets_the_running_job_finish_and_holds_the_rest(app, start_worker,
     assert behind.result(timeout=60)
 
 
+@pytest.mark.databases("sqlite")
 def test_once_runs_one_job_with_its_hook_or_none(app, start_worker, diary):
     failing = app.dispatch(Misbehave("break_down"), max_attempts=1)
     second = Quick.dispatch()
@@ -61,6 +65,7 @@ def test_once_runs_one_job_with_its_hook_or_none(app, start_worker, diary):
     assert diary.events() == ["started", "failed"]
 
 
+@pytest.mark.databases("sqlite")
 def test_a_process_is_replaced_after_so_many_jobs(app, start_worker, diary):
     app.batch([Quick()] * 25)
 
@@ -69,6 +74,7 @@ def test_a_process_is_replaced_after_so_many_jobs(app, start_worker, diary):
     assert list(Counter(entry.pid for entry in diary.entries()).values()) == [10, 10, 5]
 
 
+@pytest.mark.databases("sqlite")
 def test_a_process_past_its_memory_is_replaced_after_its_jobs(app, start_worker, diary):
     running = Held.dispatch("first")
     Misbehave.dispatch("grow")

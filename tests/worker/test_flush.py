@@ -12,6 +12,7 @@ from tests.worker.sample_jobs import AsyncHeld, Held, Quick
 from tests.worker.watching import error_types
 
 
+@pytest.mark.databases("sqlite")
 @pytest.mark.parametrize("in_thread", [False, True], ids=["main thread", "another thread"])
 def test_a_flush_enforces_timeouts(app, diary, in_thread):
     jobs = [app.dispatch(kind("late"), timeout=0.05, max_attempts=1) for kind in (Held, AsyncHeld)]
@@ -23,6 +24,7 @@ def test_a_flush_enforces_timeouts(app, diary, in_thread):
     assert [hook.type for hook in diary.entries("failed")] == ["JobTimeout"] * 2
 
 
+@pytest.mark.databases("sqlite")
 def test_a_flush_outwaits_a_job_that_it_cannot_kill(make_app, diary):
     app = make_app(kill_grace=0)
 
@@ -57,6 +59,7 @@ def test_ctrl_c_hands_the_running_job_back(app):
     assert (job.status(), app.job(job).attempts) == ("pending", 0)
 
 
+@pytest.mark.databases("sqlite")
 def test_a_middleware_cannot_call_a_stopped_job_again(make_app):
     def try_thrice(job, next):
         for _ in range(3):

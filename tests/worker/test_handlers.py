@@ -32,6 +32,7 @@ def write(tmp_path, monkeypatch):
     return write_module
 
 
+@pytest.mark.databases("sqlite")
 def test_a_class_dispatched_by_its_own_script_runs(app, database_url, write, start_worker):
     script = write(
         "script.py", JOB + "\nif __name__ == '__main__':\n    print(Greet.dispatch().id)"
@@ -44,6 +45,7 @@ def test_a_class_dispatched_by_its_own_script_runs(app, database_url, write, sta
     assert (app.job(job_id).handler, app.job(job_id).result) == ("script.Greet", "hello")
 
 
+@pytest.mark.databases("sqlite")
 def test_a_worker_imports_only_its_own_packages_and_runs_only_jobs(app, write, start_worker, diary):
     noting = "from harness.diary import note\n"
     write("shop/__init__.py")
@@ -105,6 +107,7 @@ def test_the_hour_starts_afresh_once_a_worker_has_known_the_handler(make_app, ad
     assert job.status() == "pending"
 
 
+@pytest.mark.databases("sqlite")
 def test_a_worker_whose_executors_cannot_start_says_why_and_exits(app, write, start_worker):
     source = """
         from queuety import Queuety

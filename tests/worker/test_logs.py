@@ -1,12 +1,15 @@
 import json
 import re
 
+import pytest
+
 from tests.worker import sample_jobs
 from tests.worker.sample_jobs import Held, Misbehave, Nothing, Quick
 
 HANDLER = "tests.worker.sample_jobs.Misbehave"
 
 
+@pytest.mark.databases("sqlite")
 def test_the_text_log_tells_what_happened(app, start_worker, diary):
     chatty = Misbehave.dispatch("chatter")
     broken = app.dispatch(Misbehave("break_down"), max_attempts=1)
@@ -31,6 +34,7 @@ def test_the_text_log_tells_what_happened(app, start_worker, diary):
     assert worker.log.count("\n") < 500
 
 
+@pytest.mark.databases("sqlite")
 def test_the_json_log_has_an_object_to_a_line_that_names_its_job(app, start_worker):
     chatty = Misbehave.dispatch("chatter")
     broken = app.dispatch(Misbehave("break_down"), max_attempts=1)
@@ -44,3 +48,34 @@ def test_the_json_log_has_an_object_to_a_line_that_names_its_job(app, start_work
     [failure] = [entry for entry in entries if entry["level"] == "error"]
     assert (failure["job_id"], failure["handler"], failure["attempt"]) == (broken.id, HANDLER, 1)
     assert failure["exception"].endswith("ValueError: no such customer")
+
+
+@pytest.mark.databases("sqlite")
+def test_dict_config_does_not_silence_the_worker(app, start_worker):
+    app.dispatch(Misbehave("break_down"), max_attempts=1)
+    worker = start_worker("tests.worker.logging_app", "--burst")
+    assert worker.wait() == 0
+
+    for text in "Working on default", "failed\nTraceback", "is buried: ValueError":
+        assert text in worker.log
+
+
+@pytest.mark.databases("sqlite")
+def test_the_json_log_keeps_extra_fields(app, start_worker):
+    app.dispatch(Misbehave("log_awkwardly"), max_attempts=1)
+    worker = start_worker(sample_jobs, "--burst", "--log-format", "json")
+    assert worker.wait() == 0
+
+    [own] = [entry for entry in map(json.loads, worker.log.splitlines()) if "order" in entry]
+    assert (own["order"], own["ratio"], own["by"]) == (7, "nan", "{(1, 2): 3}")
+    assert own["level"] == "warning"
+
+
+@pytest.mark.databases("sqlite")
+def test_the_text_log_escapes_control_characters(app, start_worker):
+    app.dispatch(Misbehave("log_awkwardly"), max_attempts=1)
+    worker = start_worker(sample_jobs, "--burst")
+    assert worker.wait() == 0
+
+    assert "\x1b" not in worker.log
+    assert "is buried: ValueError: no such order \\x1b[2J" in worker.log

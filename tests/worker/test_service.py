@@ -1,13 +1,16 @@
 import os
+import socket
 import subprocess
 import sys
 import threading
 from importlib import import_module
 
+import httpx
 import psutil
 import pytest
 
-from queuety import ConfigurationError
+from harness.waiting import wait_until
+from queuety import ConfigurationError, OptionError
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -70,6 +73,25 @@ def test_stop_waits_for_the_running_job(service, diary):
     worker.stop()
     with worker:
         assert waiting.result(60)
+
+
+def test_it_serves_metrics_and_probes_while_it_runs(service):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        worker = service.worker(metrics_port=port)
+        with pytest.raises(ConfigurationError, match=f"port {port}"):
+            worker.start()
+        assert not worker.is_running
+
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+        for _ in range(2):
+            with worker:
+                wait_until(lambda: client.get("/ready").status_code == 200)
+                assert "queuety_database_up 1.0" in client.get("/metrics").text
+            with pytest.raises(httpx.ConnectError):
+                client.get("/live")
+    with pytest.raises(OptionError, match="metrics_port"):
+        service.worker(metrics_port="all")
 
 
 def test_executors_find_work_defined_in_other_modules(service, tmp_path, monkeypatch):

@@ -48,6 +48,8 @@ def test_forked_processes_all_dispatch(app, database_kind, database_url, start_p
             assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+@pytest.mark.slow
+@pytest.mark.empty_database
 def test_a_crowd_starts_on_an_empty_database_and_outwaits_a_stranger(
     app, database_kind, database_url, start_producer, start_worker, diary
 ):

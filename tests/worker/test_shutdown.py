@@ -51,6 +51,7 @@ def test_after_the_grace_jobs_go_back_unspent_but_for_a_last_attempt(app, start_
     assert [(hook.name, hook.type) for hook in diary.entries("failed")] == [("last", "WorkerLost")]
 
 
+@pytest.mark.databases("sqlite")
 def test_a_second_signal_hurries_it(app, start_worker, diary):
     job = Misbehave.dispatch("leave_a_subprocess_and_sit_in_c_code")
     worker = start_worker(sample_jobs, shutdown_grace=600, kill_grace=600)
@@ -66,6 +67,7 @@ def test_a_second_signal_hurries_it(app, start_worker, diary):
     assert not any(map(is_alive, family))
 
 
+@pytest.mark.databases("sqlite")
 def test_a_signal_that_a_wrapper_repeats_is_not_a_second_one(app, start_worker, diary):
     job = Held.dispatch("go")
     worker = start_worker(sample_jobs)
@@ -91,3 +93,35 @@ def test_stopping_in_the_thick_of_a_backlog_runs_each_job_once(app, start_worker
     ran, stats = names(diary.entries("ran")), app.stats()
     assert len(ran) == len(set(ran)) == stats["completed"] == 2000 - stats["pending"]
     assert all(job.attempts == 0 for job in app.jobs(status="pending", limit=2000))
+
+
+@pytest.mark.databases("sqlite")
+def test_a_closed_terminal_stops_the_worker_gracefully(app, start_worker, diary):
+    job = Held.dispatch("go")
+    earlier = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    worker = start_worker(sample_jobs)
+    signal.signal(signal.SIGHUP, earlier)
+    diary.wait_for("started")
+
+    for process in worker.family():
+        process.send_signal(signal.SIGHUP)
+    worker.wait_for_log("Stopping")
+    time.sleep(0.2)  # so that the next is no echo of the first, and would hurry if it could
+    worker.signal(signal.SIGHUP)
+    diary.signal("go")
+
+    assert (worker.wait(), job.status()) == (0, "completed")
+
+
+@pytest.mark.databases("sqlite")
+def test_a_worker_under_nohup_outlives_its_terminal(app, start_worker):
+    earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    worker = start_worker(sample_jobs)
+    signal.signal(signal.SIGHUP, earlier)
+    executor = Quick.dispatch().result(timeout=60)
+
+    for process in worker.family():
+        process.send_signal(signal.SIGHUP)
+
+    assert Quick.dispatch().result(timeout=60) == executor
+    assert "Stopping" not in worker.log

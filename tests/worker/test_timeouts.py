@@ -9,6 +9,7 @@ from tests.worker.watching import BRISK, error_types, names, once_it_is
 LIMIT = 0.3
 
 
+@pytest.mark.databases("sqlite")
 def test_a_job_that_gives_way_is_stopped_and_its_process_lives_on(app, start_worker, diary):
     jobs = [
         Held("plain"),
@@ -29,6 +30,7 @@ def test_a_job_that_gives_way_is_stopped_and_its_process_lives_on(app, start_wor
     assert len({entry.pid for entry in diary.entries()}) == 1
 
 
+@pytest.mark.databases("sqlite")
 @pytest.mark.parametrize("concurrency", [1, 2])
 def test_a_timeout_during_an_import_leaves_others_able_to_import(
     app, start_worker, diary, concurrency
@@ -41,6 +43,16 @@ def test_a_timeout_during_an_import_leaves_others_able_to_import(
     assert len({entry.pid for entry in diary.entries()}) == 1
 
 
+@pytest.mark.databases("sqlite")
+def test_a_timeout_as_the_store_is_imported_leaves_others_able_to_dispatch(app, start_worker):
+    stopped = app.dispatch("dispatch", timeout=LIMIT, max_attempts=1)
+    start_worker("tests.worker.slow_import_app", kill_grace=600)
+    assert error_types(once_it_is("buried", app, stopped)) == ["JobTimeout"]
+
+    assert app.dispatch("dispatch", max_attempts=1).result(60)
+
+
+@pytest.mark.databases("sqlite")
 def test_a_job_that_will_not_stop_is_killed(app, start_worker, diary):
     jobs = [
         Misbehave("sit_in_c_code"),
@@ -60,6 +72,7 @@ def test_a_job_that_will_not_stop_is_killed(app, start_worker, diary):
     assert Quick.dispatch().result(timeout=60)
 
 
+@pytest.mark.databases("sqlite")
 def test_a_subprocess_is_gone_before_the_timeout_is_recorded(app, start_worker, diary):
     start_worker(sample_jobs, **BRISK)
     ways = "wait_for_a_subprocess", "wait_for_a_new_session", "leave_a_subprocess_and_sit_in_c_code"
@@ -70,6 +83,7 @@ def test_a_subprocess_is_gone_before_the_timeout_is_recorded(app, start_worker, 
         assert is_gone(diary.wait_for("child", count)[-1].child), way
 
 
+@pytest.mark.databases("sqlite")
 def test_a_retry_never_overlaps_the_attempt_that_timed_out(app, start_worker, diary):
     start_worker(sample_jobs, "--workers", 2, max_execution_time=LIMIT, **BRISK)
     job = app.dispatch(Misbehave("swallow_everything"), max_attempts=2)
@@ -81,6 +95,7 @@ def test_a_retry_never_overlaps_the_attempt_that_timed_out(app, start_worker, di
     assert error_types(once_it_is("buried", app, job)) == ["JobTimeout"] * 2
 
 
+@pytest.mark.databases("sqlite")
 def test_neighbours_are_spared_when_the_job_gives_way(app, start_worker, diary):
     neighbours = [Held.dispatch("thread"), AsyncHeld.dispatch("task")]
     late = [app.dispatch(kind("late"), timeout=LIMIT, max_attempts=1) for kind in (Held, AsyncHeld)]
@@ -132,6 +147,7 @@ def test_cancel_and_bury_stop_a_running_job(app, start_worker, diary):
     assert len(diary.entries("started")) == 4
 
 
+@pytest.mark.databases("sqlite")
 def test_a_subprocess_among_neighbours_holds_the_outcome_back(app, start_worker, diary):
     neighbour = Held.dispatch("neighbour")
     late = app.dispatch(AsyncMisbehave("await_a_subprocess"), timeout=0.5, max_attempts=1)

@@ -1,4 +1,6 @@
-from queuety import BudgetUsage, current_job
+import pytest
+
+from queuety import BudgetUsage, Defer, current_job
 from tests.workflows.steps import calls, count, double, echo, first, second, spend, square
 
 
@@ -122,3 +124,31 @@ def test_results_that_did_not_fit_are_kept_by_a_retry_that_makes_room(app, flow,
 
     app.retry_workflow(run, max_state_bytes=100)
     assert app.workflow_status(run).state["out"] == ["abcabc", "defdef"]
+
+
+def spend_and_defer(state):
+    current_job().spend(10)
+    raise Defer(0)
+
+
+@pytest.mark.parametrize("step", [spend_and_fail, spend_and_defer])
+def test_a_step_that_overdraws_the_budget_is_not_tried_again(app, flow, finish, step):
+    run = finish(flow.then(step, max_attempts=5, backoff=0).max_cost_units(25))
+
+    assert (run.status, run.budget["cost_units"].used) == ("failed", 31)
+    assert "max_cost_units is 25, and the run needs 31" in run.error
+    assert app.stats()["pending"] == 0
+
+
+def test_a_last_attempt_that_overdraws_the_budget_gives_both_causes(flow, finish):
+    run = finish(flow.then(spend_and_fail, max_attempts=1).max_cost_units(5))
+
+    assert "ValueError: wasted; max_cost_units is 5, and the run needs 11" in run.error
+
+
+def test_a_step_stopped_by_its_budget_goes_on_with_a_larger_one(app, flow, finish):
+    run = finish(flow.then(spend_and_fail_once, backoff=0).max_cost_units(5))
+    app.retry_workflow(run, max_cost_units=100)
+    app.flush()
+
+    assert app.workflow_status(run).status == "completed"

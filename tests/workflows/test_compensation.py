@@ -79,3 +79,54 @@ def test_a_run_is_neither_retried_nor_purged_while_its_children_are_undone(app, 
     app.resume("slow")
     app.flush()
     assert calls[-3:] == ["undo second", "undo second", "undo first"]
+
+
+def book(app):
+    return app.workflow("book").then(second).compensate_with(undo_second)
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "failed"])
+def test_a_child_that_has_completed_is_undone_too(app, flow, finish, ending):
+    broken.add("third")
+    flow.then(first).compensate_with(undo_first).run_workflow(book(app))
+    flow.run_workflow(app.workflow("nothing to undo").then(count))
+    run = finish(flow.wait_for_signal("go").then(third).compensate_on_failure())
+    app.cancel_workflow(run) if ending == "cancelled" else app.signal(run, "go")
+    app.flush()
+
+    assert calls[-2:] == ["undo second", "undo first"]
+    assert [one.status for one in app.workflows()] == ["completed", "cancelled", ending]
+    assert app.workflow_status(app.workflows()[1]).steps[0].status == "compensated"
+    app.purge(0)
+    assert app.workflows() == []
+
+
+def test_a_cancellation_reaches_through_completed_children_however_old(app, flow, finish):
+    child = app.workflow("child").run_workflow(app.workflow("middle").run_workflow(book(app)))
+    child.start_workflows("items", app.workflow("left running").wait_for_signal("never"))
+    flow.then(first).compensate_with(undo_first).run_workflow(child)
+    run = finish(flow.wait_for_signal("never"), items=[1])
+    app.purge(0)
+    app.cancel_workflow(run)
+    app.flush()
+
+    assert calls == ["first", "second", "undo second", "undo first"]
+    assert [one.status for one in app.workflows()] == ["cancelled"] * 5
+    app.purge(0)
+    assert app.workflows() == []
+
+
+def test_a_deadline_reaches_through_a_completed_child(app, flow, finish, advance):
+    child = app.workflow("child").start_workflows("items", app.workflow("left").delay(600))
+    finish(flow.run_workflow(child).delay(600).must_complete_within(60), items=[1])
+    advance(app, 61)
+    app.flush()
+
+    assert [one.status for one in app.workflows()] == ["failed", "completed", "failed"]
+
+
+def test_a_run_that_has_completed_cannot_itself_be_undone(app, flow, finish):
+    run = finish(flow.run_workflow(book(app)))
+
+    assert not any(app.cancel_workflow(one) for one in app.workflows())
+    assert (app.flush(), app.workflow_status(run).status) == (0, "completed")

@@ -122,7 +122,8 @@ def test_cancelling_compensates_in_reverse_order(app, saga):
     app.flush()
 
     assert (run.cancel(), run.cancel()) == (True, False)
-    assert (run.status().status, run.status().waiting_for) == ("cancelled", "its compensations")
+    waiting_for = "its compensations; a worker that serves the queue 'default' (job 3)"
+    assert (run.status().status, run.status().waiting_for) == ("cancelled", waiting_for)
     app.flush()
     assert calls == ["first", "second", "undo second", "undo first"]
     statuses = [step.status for step in run.status().steps]

@@ -1,6 +1,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from harness.waiting import wait_until
 from tests.workflows import crash_app
 from tests.workflows.crash_app import Callback, Member, execute, left, plan, right, tally
@@ -10,6 +12,7 @@ BATCHES = 6
 KILLS = 6
 
 
+@pytest.mark.slow
 def test_killed_workers_neither_lose_nor_repeat_anything(make_app, start_worker, diary):
     app, chance = make_app(max_attempts=50, retry_backoff="fixed"), random.Random(7)
     flow = app.workflow("crashing").then(plan).for_each("items", execute, "results")

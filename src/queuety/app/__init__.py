@@ -5,22 +5,41 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Self
+from typing import Self, Unpack
 
-from queuety.app.defining import Defining
-from queuety.app.dispatching import Dispatching
-from queuety.app.managing import Managing
-from queuety.app.observing import Observing
-from queuety.app.orchestrating import Orchestrating
-from queuety.app.reporting import Reporting
-from queuety.context import activated_app, open_apps
+from queuety.app.batches import BatchMethods
+from queuety.app.bulk import BulkMethods
+from queuety.app.dispatch import DispatchMethods
+from queuety.app.handlers import HandlerMethods
+from queuety.app.management import ManagementMethods
+from queuety.app.queries import QueryMethods
+from queuety.app.schedules import ScheduleMethods
+from queuety.app.workers import WorkerMethods
+from queuety.app.workflows import WorkflowMethods
+from queuety.batches.extension import Batches
+from queuety.config.settings import SettingKeywords, load_settings
 from queuety.core import Core
 from queuety.errors import ConfigurationError
+from queuety.jobs.context import activated_app, fallback, open_apps
 from queuety.jobs.handlers import middleware_list
-from queuety.settings import load_settings
+from queuety.schedules.extension import Schedules
+from queuety.support.threads import async_twin
+from queuety.workflows.extension import Workflows
+
+_EXTENSIONS = (Batches(), Schedules(), Workflows())
 
 
-class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observing):
+class Queuety(
+    HandlerMethods,
+    DispatchMethods,
+    ManagementMethods,
+    BulkMethods,
+    QueryMethods,
+    ScheduleMethods,
+    BatchMethods,
+    WorkflowMethods,
+    WorkerMethods,
+):
     """A queue in one database, safe across threads and forks. Constructing it touches nothing."""
 
     def __init__(
@@ -28,13 +47,15 @@ class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observi
         url: str | os.PathLike[str] | None = None,
         *,
         middleware: Sequence[object] = (),
-        **settings: Any,
+        **settings: Unpack[SettingKeywords],
     ) -> None:
         if url is not None:
             if "database_url" in settings:
                 raise ConfigurationError("give the URL once: as url or as database_url")
             settings["database_url"] = url
-        self._core = Core(self, load_settings(settings), middleware_list("the app", middleware))
+        self._core = Core(
+            self, load_settings(settings), middleware_list("the app", middleware), _EXTENSIONS
+        )
         if not isinstance(self, UnlistedApp):
             open_apps.append(self)
 
@@ -48,9 +69,12 @@ class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observi
             activated_app.reset(token)
 
     def close(self) -> None:
+        """Close this app's connections, and stop class-level calls from finding it."""
         with suppress(ValueError):
             open_apps.remove(self)
         self._core.close()
+
+    aclose = async_twin(close)
 
     def __enter__(self) -> Self:
         return self
@@ -64,3 +88,6 @@ class Queuety(Defining, Dispatching, Managing, Reporting, Orchestrating, Observi
 
 class UnlistedApp(Queuety):
     """The app behind `QUEUETY_DATABASE_URL` when none is open. It never counts as an open one."""
+
+
+fallback.open_app = UnlistedApp

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Self
 
-from queuety import checks
-from queuety.batches.handle import BatchHandle
+from queuety.batches.handle import BatchHandle, tracked
 from queuety.dispatch.builder import Builder
-from queuety.dispatch.items import Item, draft_item, draft_items, several
-from queuety.dispatch.pending import PendingJob
+from queuety.dispatch.items import Item, callback_item, draft_callback, draft_items, several
 from queuety.dispatch.spool import Spool, spooled
 from queuety.errors import OptionError
 from queuety.jobs.drafts import Draft
-from queuety.jobs.job import Job
 from queuety.jobs.options import CheckedOptions, Priority, check_options
-from queuety.threads import in_thread
+from queuety.support import checks
+from queuety.support.threads import in_thread
 
 if TYPE_CHECKING:
     from queuety.core import Core
-    from queuety.store.transaction import Transaction
+    from queuety.store.db.transaction import Transaction
 
 
 class PendingBatch(Builder[BatchHandle]):
@@ -37,16 +35,19 @@ class PendingBatch(Builder[BatchHandle]):
         super().__init__(core)
 
     def name(self, name: str) -> Self:
+        """Name the batch, for people who look for it."""
         with self._changing():
             self._name = checks.name("a batch's name", name)
         return self
 
     def on_queue(self, name: str) -> Self:
+        """Put its jobs on this queue."""
         with self._changing():
             self._options |= check_options({"queue": name})
         return self
 
     def with_priority(self, priority: Priority | int | str) -> Self:
+        """Give its jobs this priority: a `Priority`, its name or its number."""
         with self._changing():
             self._options |= check_options({"priority": priority})
         return self
@@ -70,11 +71,13 @@ class PendingBatch(Builder[BatchHandle]):
         return self._call_back("finally", job, payload)
 
     def dispatch(self, *, connection: object = None) -> BatchHandle:
+        """Write the batch and its members, all or none. A second call writes nothing more."""
         if connection is not None:
             self.using(connection)
         return super().dispatch()
 
     async def adispatch(self, *, connection: object = None) -> BatchHandle:
+        """`dispatch`, without blocking the event loop."""
         if connection is not None:
             self.using(connection)
         self._accounted_for = True
@@ -85,10 +88,8 @@ class PendingBatch(Builder[BatchHandle]):
             return await super().adispatch()
 
     def _call_back(self, kind: str, job: Item | str, payload: object) -> Self:
-        is_item = payload is None and not isinstance(job, str | type)
-        item: Any = job if is_item else {"handler": job, "payload": payload}
         with self._changing():
-            self._callbacks.setdefault(kind, []).append(item)
+            self._callbacks.setdefault(kind, []).append(callback_item(job, payload))
         return self
 
     @contextmanager
@@ -107,38 +108,33 @@ class PendingBatch(Builder[BatchHandle]):
         if self._is_used_up:  # the batch would lack its members, and still report success
             raise OptionError("an earlier dispatch() used up this batch's iterator: create another")
         callbacks = {
-            kind: [self._draft_callback(kind, item) for item in items]
+            kind: [tracked(draft_callback(self._core, kind, one, self._options)) for one in items]
             for kind, items in self._callbacks.items()
         }
         if any(job.after for jobs in callbacks.values() for job in jobs):
             raise OptionError("a callback waits for its batch, and cannot take `after` as well")
         self._is_used_up = isinstance(self._items, Iterator)
-        with spooled(draft_items(self._core, self._items, self._options)) as spool:
+        with spooled(map(tracked, draft_items(self._core, self._items, self._options))) as spool:
             yield callbacks, spool
-
-    def _draft_callback(self, kind: str, item: Item) -> Draft:
-        if not isinstance(item, Job | PendingJob | Mapping):
-            raise checks.refusal(f"the {kind} callback", "a job or a handler's name", item)
-        return draft_item(self._core, item, self._options)
 
     def _write(
         self, callbacks: dict[str, list[Draft]], spool: Spool, connection: object
     ) -> BatchHandle:
-        outbox, written = self._core.outbox, None
+        dispatcher, written = self._core.dispatcher, None
 
         def write(tx: Transaction) -> int:
-            from queuety.batches.managing import create
+            from queuety.batches.operations import create
 
             nonlocal written
             batch_id, written = create(
-                tx, self._name, self._allows_failures, callbacks, spool.chunks()
+                tx, self._name, self._allows_failures, self._options, callbacks, spool.chunks()
             )
             return batch_id
 
-        batch_id = outbox.send_owned("batch", spool, connection, write, name=self._name)
+        batch_id = dispatcher.send_owned("batch", spool, connection, write, name=self._name)
         if written:  # a fake writes nothing
-            outbox.announce(written.ids, spool, written.duplicates)
-        return BatchHandle(self._core.app, batch_id)
+            dispatcher.announce(written.ids, spool, written.duplicates)
+        return BatchHandle(self._core.app, batch_id, self._options)
 
     def __repr__(self) -> str:
         return f"<PendingBatch {self._name}>" if self._name else "<PendingBatch>"

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 
 class BatchStatus(StrEnum):
+    """Whether a tracked batch is still running, or how it ended."""
+
     RUNNING = "running"
     COMPLETED = "completed"
     FAILED = "failed"
@@ -16,6 +18,8 @@ class BatchStatus(StrEnum):
 
 
 class BatchRecord(Struct, frozen=True, kw_only=True):
+    """A tracked batch, with its members counted by how they stand."""
+
     id: int
     name: str | None
     status: BatchStatus
@@ -29,3 +33,4 @@ class BatchRecord(Struct, frozen=True, kw_only=True):
     allows_failures: bool
     created_at: datetime
     finished_at: datetime | None
+    _id_kind = "batch"

@@ -14,7 +14,7 @@ from queuety import Queuety
 from queuety.cli.output import say
 from queuety.cli.target import pass_app
 from queuety.dashboard import create_app
-from queuety.extras import require
+from queuety.support.extras import require
 
 PASSWORD_VARIABLE = "QUEUETY_DASHBOARD_PASSWORD"
 
@@ -40,6 +40,12 @@ PASSWORD_VARIABLE = "QUEUETY_DASHBOARD_PASSWORD"
     multiple=True,
     help="A name that browsers reach it by, besides localhost. May be repeated.",
 )
+@click.option(
+    "--root-path",
+    default="",
+    metavar="PATH",
+    help="The prefix that a proxy strips, such as /queue.",
+)
 @click.option("--read-only", is_flag=True, help="Show everything, and change nothing.")
 @pass_app
 def dashboard(
@@ -48,6 +54,7 @@ def dashboard(
     port: int,
     password: str | None,
     allowed_hosts: tuple[str, ...],
+    root_path: str,
     read_only: bool,
 ) -> None:
     """Serve the web dashboard."""
@@ -67,7 +74,8 @@ def dashboard(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         shown = f"[{host}]" if ":" in host else host
         say(f"The dashboard is at http://{shown}:{listener.getsockname()[1]}/")
-        config = uvicorn.Config(site, log_level="warning", server_header=False)
+        root = f"/{root_path.strip().strip('/')}".rstrip("/")
+        config = uvicorn.Config(site, log_level="warning", server_header=False, root_path=root)
         uvicorn.Server(config).run([listener])
 
 

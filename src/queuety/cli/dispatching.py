@@ -6,18 +6,22 @@ import re
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from difflib import get_close_matches
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 
 import click
 
-from queuety import OptionError, PayloadError, Queuety, UnknownHandler, checks
+from queuety import OptionError, PayloadError, Queuety, UnknownHandler
+from queuety.cli.filters import read_tags
 from queuety.cli.json_lines import JsonLines, parse_payload
 from queuety.cli.mistakes import remark
 from queuety.cli.output import format_option, say, show_record, show_rows
 from queuety.cli.progress import progress_bar
 from queuety.cli.target import Target, pass_target
 from queuety.cli.text import counted
-from queuety.jobs.options import check_options
+from queuety.dispatch.drafting import draft
+from queuety.jobs.handlers import ClassHandler
+from queuety.jobs.options import OnBurial, check_options
+from queuety.support import checks
 
 
 @click.command()
@@ -35,7 +39,43 @@ from queuety.jobs.options import check_options
 @click.option("--delay", type=float, metavar="SECONDS", help="How long to wait before running.")
 @click.option("--max-attempts", type=int, metavar="N", help="Runs in all, the first included.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="The limit on each attempt.")
+@click.option(
+    "--expires-after",
+    type=float,
+    metavar="SECONDS",
+    help="Start nothing this long after it is due.",
+)
 @click.option("--unique", is_flag=True, help="Add nothing if the same unique job is unfinished.")
+@click.option(
+    "--debounce-for",
+    type=float,
+    metavar="SECONDS",
+    help="Replace a pending twin, and wait this long for another.",
+)
+@click.option("--debounce-key", metavar="KEY", help="What twins share, in place of a payload.")
+@click.option("--debounce-max", type=float, metavar="SECONDS", help="The longest wait in all.")
+@click.option("--sequence-key", metavar="KEY", help="Run in order with the jobs of this key.")
+@click.option(
+    "--sequence-on-burial",
+    type=click.Choice(get_args(OnBurial)),
+    help="What the rest of the sequence does if this job is buried.",
+)
+@click.option(
+    "--tag",
+    "tags",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=read_tags,
+    help="A tag to find the job by. May be repeated.",
+)
+@click.option("--fair-key", metavar="KEY", help="Take turns with the queue's other keys.")
+@click.option("--fair-weight", type=float, metavar="N", help="The key's share.  [default: 1]")
+@click.option("--chunk-size", type=int, metavar="N", help="The most jobs in a handle_many call.")
+@click.option(
+    "--chunk-wait", type=float, metavar="SECONDS", help="How long to wait for a chunk to fill."
+)
+@click.option("--chunk-key", metavar="KEY", help="Share a chunk only with the jobs of this key.")
+@click.option("--keep-for", type=float, metavar="SECONDS", help="In place of retention_days.")
 @format_option
 @pass_target
 def dispatch(
@@ -49,7 +89,7 @@ def dispatch(
 ) -> None:
     """Add a job, or one for each line of a file.
 
-    NAME is a handler's name, or a job class as module.Class. With --app, a class's payload is
+    NAME is a handler's name, or a job's as module.name. With --app, a job's payload is
     checked before anything is written.
 
     \b
@@ -89,6 +129,13 @@ def _doubt_about(app: Queuety, name: str) -> str | None:
     return None
 
 
+def _checked(app: Queuety, name: str, payload: dict[str, Any]) -> dict[str, Any]:
+    handler = app._core.registry.cached(name)
+    if isinstance(handler, ClassHandler):
+        return handler.check_input(payload, app._core.settings.max_payload_bytes)
+    return payload
+
+
 def _dispatch_one(
     app: Queuety, name: str, text: str, options: dict[str, Any], output_format: str
 ) -> None:
@@ -96,9 +143,12 @@ def _dispatch_one(
         payload = parse_payload(text)
     except PayloadError as error:
         raise click.UsageError(f"--payload: {error}") from None
+    payload = _checked(app, name, payload)
     handle = app.dispatch(name, payload, **options)
     if output_format != "table":
         show_record({"id": handle.id, "duplicate": handle.duplicate}, output_format)
+    elif handle.duplicate and draft(app._core, name, payload, check_options(options)).debounce:
+        say(f"Replaced the payload of job {handle.id}, which is pending.")
     elif handle.duplicate:
         say(f"Nothing was added: job {handle.id} is the same.")
     else:
@@ -115,7 +165,7 @@ def _dispatch_lines(
     def items(bars: ExitStack) -> Generator[dict[str, Any]]:
         with progress_bar("Reading", lines.size) as show:
             for payload in lines.payloads(show):
-                yield {"handler": name, "payload": payload, **options}
+                yield {"handler": name, "payload": _checked(app, name, payload), **options}
         bars.enter_context(progress_bar("Writing"))
 
     try:

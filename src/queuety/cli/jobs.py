@@ -1,4 +1,4 @@
-"""Commands that act on jobs by id. Given several, each stops at the first that it cannot do."""
+"""Commands that act on jobs. Given several ids, each stops at the first that it cannot do."""
 
 from __future__ import annotations
 
@@ -7,19 +7,18 @@ import logging
 import click
 
 from queuety import JobStateError, JobStatus, Queuety
+from queuety.cli.bulk import by_id_or_filter
 from queuety.cli.output import say
 from queuety.cli.target import pass_app
 
-_ids = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
-
 
 @click.command()
-@_ids
-@pass_app
+@by_id_or_filter("retry", "Retried")
 def retry(app: Queuety, /, ids: tuple[int, ...]) -> None:
-    """Take a buried or cancelled job back to pending.
+    """Take buried or cancelled jobs back to pending.
 
-    It keeps its count of attempts, so a buried job gets one more run.
+    Each keeps its count of attempts, so a buried job gets one more run. A filter, in place of ids,
+    takes only buried jobs, unless --status says otherwise.
     """
     for job_id in ids:
         app.retry(job_id)
@@ -27,12 +26,11 @@ def retry(app: Queuety, /, ids: tuple[int, ...]) -> None:
 
 
 @click.command()
-@_ids
-@pass_app
+@by_id_or_filter("cancel", "Cancelled")
 def cancel(app: Queuety, /, ids: tuple[int, ...]) -> None:
-    """Cancel a job, stopping it if it is running.
+    """Cancel jobs, stopping those that are running.
 
-    Jobs that wait for it are cancelled too.
+    Give ids, or a filter in their place. Jobs that wait for them are cancelled too.
     """
     for job_id in ids:
         if not app.cancel(job_id) and app.job(job_id).status == JobStatus.COMPLETED:
@@ -41,7 +39,7 @@ def cancel(app: Queuety, /, ids: tuple[int, ...]) -> None:
 
 
 @click.command()
-@_ids
+@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 @pass_app
 def bury(app: Queuety, /, ids: tuple[int, ...]) -> None:
     """Give up on a job, keeping it for a later retry.
@@ -55,12 +53,12 @@ def bury(app: Queuety, /, ids: tuple[int, ...]) -> None:
 
 
 @click.command()
-@_ids
-@pass_app
+@by_id_or_filter("delete", "Deleted")
 def delete(app: Queuety, /, ids: tuple[int, ...]) -> None:
-    """Delete a job for good.
+    """Delete jobs for good.
 
-    Jobs that still wait for it are cancelled. A running job must be cancelled first.
+    Give ids, or a filter in their place. Jobs that still wait for them are cancelled. A running job
+    must be cancelled first.
     """
     for job_id in ids:
         app.delete(job_id)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 from queuety import PayloadError
+from queuety.serialization import NumberLiteral
 
 # Spaces and \u escapes make a line longer than the payload that is stored.
 _LINE_PER_PAYLOAD = 8
@@ -17,7 +18,7 @@ _LINE_PER_PAYLOAD = 8
 def parse_payload(text: str) -> dict[str, Any]:
     try:
         text.encode()
-        payload = json.loads(text)
+        payload = json.loads(text, parse_float=NumberLiteral)
     except UnicodeEncodeError:
         raise PayloadError("it is not UTF-8 text") from None
     except json.JSONDecodeError as error:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 import click
 
-from queuety import checks
 from queuety.cli.mistakes import exiting_on_mistakes
+from queuety.support import checks
+from queuety.support.extras import require_posix
 
 # Each is imported when it is asked for, so that no command pays for another's imports.
 _COMMANDS = {
@@ -20,6 +21,7 @@ _COMMANDS = {
     "status": "status:status",
     "list": "reports:list_jobs",
     "inspect": "reports:inspect",
+    "stream": "streams:stream_job",
     "limits": "reports:limits",
     "retry": "jobs:retry",
     "cancel": "jobs:cancel",
@@ -27,6 +29,8 @@ _COMMANDS = {
     "delete": "jobs:delete",
     "pause": "queues:pause",
     "resume": "queues:resume",
+    "hold": "holds:hold",
+    "release-hold": "holds:release_hold",
     "retry-buried": "queues:retry_buried",
     "recover": "queues:recover",
     "purge": "queues:purge",
@@ -37,6 +41,7 @@ _COMMANDS = {
     "workflow": "workflows:workflow",
     "dashboard": "dashboard:dashboard",
     "metrics": "metrics:metrics",
+    "exporter": "exporter:exporter",
 }
 
 
@@ -67,6 +72,7 @@ def main(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for text that the locale cannot spell
     with exiting_on_mistakes():
+        require_posix()
         status = queuety.main(argv, prog_name, standalone_mode=False, obj=app_spec)
     if status:
         sys.exit(status)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import click
 
-from queuety import JobStatus, Queuety, checks
+from queuety import JobStatus, Queuety
 from queuety.cli.output import say
 from queuety.cli.progress import progress_bar
 from queuety.cli.target import Target, pass_app, pass_target
 from queuety.cli.text import counted
+from queuety.support import checks
 
 
 @click.command()
@@ -44,7 +45,7 @@ def resume(app: Queuety, /, queue: str) -> None:
 def retry_buried(app: Queuety, /, queue: str | None) -> None:
     """Give every buried job one more run.
 
-    A unique job whose twin is unfinished stays buried.
+    A unique job whose twin is unfinished stays buried, as does a debounced one with a successor.
     """
     with progress_bar("Retrying", app.stats(queue)[JobStatus.BURIED]) as show:
         retried = app.retry_buried(queue, on_progress=show)
@@ -72,7 +73,7 @@ def recover(app: Queuety, /) -> None:
 def purge(app: Queuety, /, older_than: float | None) -> None:
     """Delete old completed and cancelled jobs.
 
-    Buried jobs are never purged.
+    A job with keep_for goes by that instead, and a buried one by buried_retention_days.
     """
     days = None if older_than is None else checks.days("--older-than", older_than)
     with progress_bar("Purging") as show:

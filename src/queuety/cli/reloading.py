@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from queuety.cli.mistakes import exiting_on_mistakes
-from queuety.extras import require
+from queuety.support.extras import require
 
 LOOK_EVERY_MS = 200
 
@@ -25,6 +25,8 @@ def run_reloading(serve: Callable[[], None]) -> None:
     worker = _Worker(serve)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: worker.retire())
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: worker.retired.set())
     looks = watchfiles.watch(
         Path.cwd(),
         watch_filter=watchfiles.PythonFilter(),

@@ -10,13 +10,22 @@ from typing import Any
 
 import click
 
-from queuety import DatabaseUnavailable, JobStatus, QueueRecord, Queuety, checks
+from queuety import DatabaseUnavailable, JobStatus, QueueRecord, Queuety
 from queuety.cli.output import fields_of, format_option, say, show_rows, table
 from queuety.cli.target import pass_app
 from queuety.cli.text import one_line
+from queuety.support import checks
 
 _COUNTS = [status.value for status in JobStatus]
-_WORKER_COLUMNS = ["worker", "queues", "processes", "concurrency", "holding", "started_at"]
+_WORKER_COLUMNS = [
+    "worker",
+    "queues",
+    "processes",
+    "concurrency",
+    "holding",
+    "started_at",
+    "release",
+]
 # Counting a large table every second would slow the workers.
 _MOST_WATCHED = 10_000
 

@@ -13,8 +13,8 @@ from typing import Concatenate, TypeAlias
 import click
 
 from queuety import ConfigurationError, Queuety
-from queuety.urls import DatabaseUrl
-from queuety.worker.loading import load_app
+from queuety.app.loading import load_app
+from queuety.config.urls import DatabaseUrl
 
 _Callback: TypeAlias = Callable[..., None]
 

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from queuety.cli.flags import log_options
 from queuety.cli.target import Target, pass_target
 from queuety.worker import logs
-from queuety.worker.options import WorkOptions
+from queuety.worker.options import QUEUE_ORDERS, WorkOptions
 from queuety.worker.service import run_until_signalled, supervisor_for
 
 
@@ -20,7 +21,14 @@ from queuety.worker.service import run_until_signalled, supervisor_for
     metavar="A,B",
     multiple=True,
     default=["default"],
-    help="The queues to serve, in strict order; * for all.  [default: default]",
+    help="The queues to serve; * for all.  [default: default]",
+)
+@click.option(
+    "--queue-order",
+    type=click.Choice(QUEUE_ORDERS, case_sensitive=False),
+    default="strict",
+    show_default=True,
+    help="strict empties each queue before the next; turns takes a job from each in turn.",
 )
 @click.option("--workers", type=int, metavar="N", help="Processes that run jobs.  [default: 1]")
 @click.option(
@@ -43,7 +51,7 @@ from queuety.worker.service import run_until_signalled, supervisor_for
     "--metrics-port",
     type=click.IntRange(0, 65535),
     metavar="PORT",
-    help="Serve /metrics, for Prometheus, and /health on this port; 0 picks one.",
+    help="Serve /metrics, /live, /ready and /health on this port; 0 picks one.",
 )
 @click.option(
     "--metrics-host",
@@ -63,7 +71,9 @@ def work(
     """
     options = WorkOptions.parse(**flags)
     target.require_app_spec()
-    serve = partial(_serve, target, options, metrics_host, metrics_port)
+    source_of = click.get_current_context().get_parameter_source
+    given = {name: flags[name] for name in flags if source_of(name) is not ParameterSource.DEFAULT}
+    serve = partial(_serve, target, options, given, metrics_host, metrics_port)
     if not reload:
         serve()
     elif options.burst:
@@ -76,14 +86,22 @@ def work(
 
 
 def _serve(
-    target: Target, options: WorkOptions, metrics_host: str, metrics_port: int | None
+    target: Target,
+    options: WorkOptions,
+    given: dict[str, Any],
+    metrics_host: str,
+    metrics_port: int | None,
 ) -> None:
     app = target.load()
     logs.configure_logging(options.log_level, options.log_format)
-    if metrics_port is not None:
-        # Before the worker says that it is working, since the extra may be missing.
-        from queuety.integrations import prometheus
-    supervisor = supervisor_for(app, target.require_app_spec(), options)
-    if metrics_port is not None:
-        prometheus.serve(app, supervisor, metrics_host, metrics_port)
-    run_until_signalled(supervisor)
+    if adjust := app._core.adjust_work_flags:
+        options = WorkOptions.parse(**adjust(given))
+    if metrics_port is None:
+        run_until_signalled(supervisor_for(app._core, target.require_app_spec(), options))
+        return
+    # Before the worker says that it is working, since the extra may be missing.
+    from queuety.worker import prometheus
+
+    supervisor = supervisor_for(app._core, target.require_app_spec(), options)
+    with prometheus.serving_worker(app._core, supervisor, metrics_host, metrics_port):
+        run_until_signalled(supervisor)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from queuety import ConfigurationError, Queuety
-from queuety.extras import require
+from queuety.support.extras import require
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -35,8 +35,8 @@ def create_app(
         )
     for module in ("starlette", "jinja2"):
         require(module, "dashboard")
-    from queuety.dashboard.guard import Guard
+    from queuety.dashboard.guard import GatedMiddleware
     from queuety.dashboard.routes import create_site
 
     hosts = [allowed_hosts] if isinstance(allowed_hosts, str) else allowed_hosts
-    return Guard(create_site(), app, authorize, hosts, read_only=read_only)
+    return GatedMiddleware(create_site(), app, authorize, hosts, read_only=read_only)

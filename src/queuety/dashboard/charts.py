@@ -81,7 +81,7 @@ def _plot(
     values = [measure(span) for span in spans]
     top = _round_up(max(*values, least))
     bars = [
-        # However small beside the others, anything is more than nothing.
+        # Give any count above zero a visible bar.
         Bar(round(max(100 * value / top, 1.5), 1) if value else 0, f"{at:%H:%M} UTC: {say(value)}")
         for value, at in zip(values, (span.start for span in spans), strict=True)
     ]

@@ -18,6 +18,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from queuety import Queuety
+from queuety.dashboard.exact_counts import ExactCounts
 from queuety.dashboard.views.problems import explain
 from queuety.dashboard.visit import Visit
 
@@ -35,7 +36,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class GatedMiddleware:
     def __init__(
         self,
         site: ASGIApp,
@@ -50,6 +51,7 @@ class Guard:
         self._authorize = authorize
         self._hosts = ["localhost", *(_host_name(host.strip()) for host in hosts)]
         self._read_only = read_only
+        self._exact_counts = ExactCounts(app)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,7 +64,7 @@ class Guard:
                 headers["Cache-Control"] = "private, no-cache" if "etag" in headers else "no-store"
             await send(message)
 
-        visit = Visit(Request(scope, receive), self._app, self._read_only)
+        visit = Visit(Request(scope, receive), self._app, self._exact_counts, self._read_only)
         scope["queuety.visit"] = visit
         answer = await self._refusal(visit) or self._site
         return await answer(scope, receive, send_with_headers)
@@ -72,9 +74,7 @@ class Guard:
         if not self._is_our_name(host):
             advice = "add it to allowed_hosts, or give it as --allowed-host"
             return PlainTextResponse(f"The dashboard is not served as {host!r}: {advice}.", 400)
-        verdict: object = await run_in_threadpool(self._authorize, visit.request)
-        if inspect.isawaitable(verdict):
-            verdict = await verdict
+        verdict = await self._verdict(visit.request)
         if isinstance(verdict, Response):
             return verdict
         if verdict is not True:  # not merely truthy: that may be another framework's refusal
@@ -84,7 +84,20 @@ class Guard:
                 await self._check_change(visit)
             except HTTPException as error:
                 return explain(visit.request, error)
+        elif not (visit.read_only or visit.here.startswith("/static/")):
+            visit.read_only = not await self._may_change(visit.request)
         return None
+
+    async def _verdict(self, request: Request) -> object:
+        verdict: object = await run_in_threadpool(self._authorize, request)
+        return await verdict if inspect.isawaitable(verdict) else verdict
+
+    async def _may_change(self, request: Request) -> bool:
+        """Whether this user would be let in with a POST. If not, the page has no buttons."""
+        try:
+            return await self._verdict(Request({**request.scope, "method": "POST"})) is True
+        except Exception:  # some frameworks refuse by raising
+            return False
 
     def _is_our_name(self, host: str) -> bool:
         """An attacker can point a name of theirs at our address, but cannot own an address."""

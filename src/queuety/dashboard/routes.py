@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -12,7 +13,17 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from queuety import QueuetyError
-from queuety.dashboard.views import jobs, orchestration, problems, queues, workflows
+from queuety.dashboard.once import Action, act_once
+from queuety.dashboard.views import (
+    bulk,
+    jobs,
+    limits,
+    orchestration,
+    problems,
+    queues,
+    workers,
+    workflows,
+)
 from queuety.dashboard.visit import Visit
 
 View = Callable[[Visit], Response]
@@ -20,19 +31,23 @@ View = Callable[[Visit], Response]
 _PAGES: dict[str, View] = {
     "/": queues.overview,
     "/jobs": jobs.listing,
+    "/confirm": bulk.confirm,
     "/jobs/{id}": jobs.detail,
     "/find": jobs.find,
     "/buried": jobs.buried,
     "/metrics": queues.metrics,
-    "/workers": queues.workers,
-    "/limits": queues.limits,
+    "/workers": workers.listing,
+    "/limits": limits.listing,
+    "/fairness": limits.fairness,
     "/schedules": orchestration.schedules,
     "/batches": orchestration.batches,
     "/batches/{id}": orchestration.batch,
     "/workflows": workflows.listing,
     "/workflows/{id}": workflows.detail,
 }
-_ACTIONS: dict[str, View] = {
+_ACTIONS: dict[str, Action] = {
+    "/bulk": bulk.act,
+    "/limits/release": limits.release,
     "/queues/pause": queues.pause,
     "/queues/resume": queues.resume,
     "/jobs/{id}/retry": jobs.retry,
@@ -42,11 +57,14 @@ _ACTIONS: dict[str, View] = {
     "/buried/retry": jobs.retry_group,
     "/buried/delete": jobs.delete_group,
     "/schedules/run": orchestration.run_schedule,
+    "/schedules/pause": orchestration.pause_schedule,
+    "/schedules/resume": orchestration.resume_schedule,
     "/batches/{id}/cancel": orchestration.cancel_batch,
     "/workflows/{id}/signal": workflows.signal,
     "/workflows/{id}/pause": workflows.pause,
     "/workflows/{id}/resume": workflows.resume,
     "/workflows/{id}/retry": workflows.retry,
+    "/workflows/{id}/fork": workflows.fork,
     "/workflows/{id}/cancel": workflows.cancel,
 }
 
@@ -54,7 +72,7 @@ _ACTIONS: dict[str, View] = {
 def create_site() -> Starlette:
     routes = [
         *(_route("GET", path, view) for path, view in _PAGES.items()),
-        *(_route("POST", path, view) for path, view in _ACTIONS.items()),
+        *(_route("POST", path, partial(act_once, action)) for path, action in _ACTIONS.items()),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
     ]
     return Starlette(

@@ -70,6 +70,12 @@ def exact(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
 
 
+def clock(moment: datetime) -> str:
+    """As short as it can be, and still exact."""
+    is_today = moment.date() == datetime.now(UTC).date()
+    return f"{moment:%H:%M:%S} UTC" if is_today else exact(moment)
+
+
 def pretty(value: Any) -> str:
     text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
     if len(text) > LONGEST_JSON:
@@ -91,6 +97,6 @@ FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
     for each in (
         *(number, counted, percent, percent_done, pretty),
-        *(duration, period, since, relative, exact),
+        *(duration, period, since, relative, exact, clock),
     )
 }

@@ -1,1 +1,1 @@
-"""From a job and its options to rows: builders, handles and the outbox."""
+"""From a job and its options to rows: builders, handles and the dispatcher."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import warnings
 from abc import ABC, abstractmethod
+from functools import cached_property
 from threading import RLock
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
-if TYPE_CHECKING:
-    from queuety.core import Core
-
+from queuety.dispatch.protocol import DispatchCore
 from queuety.errors import JobStateError
+from queuety.jobs.context import current_app
 
 T = TypeVar("T")
 
@@ -18,12 +18,18 @@ T = TypeVar("T")
 class Builder(ABC, Generic[T]):
     _accounted_for = True  # until the constructor has got through
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, core: DispatchCore | None) -> None:
+        if core is not None:
+            self._core = core
         self._connection: object = None
         self._sent: T | None = None
         self._sending = RLock()  # an async connection's tasks share one thread
         self._accounted_for = False
+
+    @cached_property
+    def _core(self) -> DispatchCore:
+        """For one that was built where no app was current."""
+        return current_app()._core
 
     def using(self, connection: object) -> Self:
         """Write in this connection's transaction."""
@@ -37,10 +43,14 @@ class Builder(ABC, Generic[T]):
         return self._send_once(self._connection)
 
     async def adispatch(self) -> T:
+        """`dispatch`, without blocking the event loop."""
         self._accounted_for = True
         if self._sent is not None:
             return self._sent
-        return await self._core.outbox.awaited(self._connection, self._send_once)
+        return await self._asend_once()
+
+    async def _asend_once(self) -> T:
+        return await self._core.dispatcher.awaited(self._connection, self._send_once)
 
     def _send_once(self, connection: object) -> T:
         # Noted by the thread that writes, since whoever awaits it may be cancelled meanwhile.

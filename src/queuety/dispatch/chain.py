@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self
+from typing import Any, Generic, ParamSpec, Self
 
 from queuety.dispatch.handle import JobHandle
 from queuety.dispatch.items import Item, draft_items, several
 from queuety.dispatch.pending import JobBuilder
+from queuety.dispatch.protocol import DispatchCore
 from queuety.errors import OptionError
-from queuety.jobs.catching import catch_name
+from queuety.jobs.catch_handlers import catch_name
 from queuety.jobs.job import Job
-
-if TYPE_CHECKING:
-    from queuety.core import Core
 
 P = ParamSpec("P")
 
 _HEAD_ONLY = ("delay", "after")
 
 
-class Chain(JobBuilder):
+class Chain(JobBuilder[JobHandle]):
     """Its options go to every link that has none of its own; `delay` and `after` to the first."""
 
-    def __init__(self, core: Core, links: Iterable[Item]) -> None:
+    def __init__(self, core: DispatchCore, links: Iterable[Item]) -> None:
         self._links = list(several("a chain", links))
         super().__init__(core)
 
@@ -44,7 +42,9 @@ class Chain(JobBuilder):
         drafts = [head, *draft_items(self._core, self._links[1:], shared, first=1)]
         if any(link.unique_key for link in drafts[1:]):
             raise OptionError("only the first link of a chain can be unique")
-        return self._core.outbox.send_chain(drafts, connection)
+        for link in drafts:
+            link.refuse_debounce("a chain")
+        return self._core.dispatcher.send_chain(drafts, connection)
 
     def __repr__(self) -> str:
         return f"<Chain of {len(self._links)} jobs>"
@@ -53,16 +53,18 @@ class Chain(JobBuilder):
 class HeadlessChain(Chain, Generic[P]):
     """A chain whose first link is built from the arguments of `dispatch`."""
 
-    def __init__(self, core: Core, head: Callable[P, Job], links: Iterable[Item]) -> None:
+    def __init__(self, core: DispatchCore, head: Callable[P, Job], links: Iterable[Item]) -> None:
         super().__init__(core, links)
         self._head = head
         self._followers = self._links
 
     def dispatch(self, /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        """Build the first link from these arguments, and write the chain."""
         self._add_head(*args, **kwargs)
         return super().dispatch()
 
     async def adispatch(self, /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        """`dispatch`, without blocking the event loop."""
         self._add_head(*args, **kwargs)
         return await super().adispatch()
 

@@ -1,9 +1,10 @@
-"""Holding any number of drafts in little memory, so that users' code runs before we take a lock."""
+"""Buffering a batch's drafts on disk, so that users' code has all run before we take a lock."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import IO
 
 import msgspec
@@ -14,6 +15,8 @@ from queuety.jobs.drafts import Draft
 CHUNK_JOBS = 2000
 CHUNK_CHARACTERS = 1_000_000
 IN_MEMORY_BYTES = 4_000_000
+
+_PARENTS = attrgetter("after")
 
 
 class Spool:
@@ -28,7 +31,7 @@ class Spool:
         for chunk in _chunks(drafts):
             self._write(chunk)
             self.count += len(chunk)
-            self.has_parents = self.has_parents or any(draft.after for draft in chunk)
+            self.has_parents = self.has_parents or any(map(_PARENTS, chunk))
 
     def chunks(self) -> Iterator[list[Draft]]:
         self._file.seek(0)

@@ -8,13 +8,17 @@ from typing import Any
 
 import msgspec
 
+from queuety.config.settings import Settings
 from queuety.errors import JobTimeout, RecordedError, WorkerLost
-from queuety.jobs.demands import Demand
-from queuety.settings import Settings
+from queuety.jobs.demands import Demand, hold_name_of
+from queuety.jobs.tags import Tags, describe
+from queuety.support.exception_groups import leaves_of
+from queuety.support.redaction import redact
 
 HOOK_OWNER = "hook"
 MAX_MESSAGE_LENGTH = 8_000
 MAX_TRACEBACK_LENGTH = 32_000
+MOST_NAMED_LEAVES = 10
 
 
 class Assignment(msgspec.Struct, array_like=True, gc=False):
@@ -35,27 +39,48 @@ class Assignment(msgspec.Struct, array_like=True, gc=False):
     trace: str | None = None
     has_catch: bool = False
     plain: bool = True  # completing it changes its own row and nothing else
+    is_suspect: bool = False
+    offered: tuple[Demand, ...] = ()  # room held for it, which its middleware is likely to ask for
+    tags: Tags | None = None
+    start_by: float | None = None  # its expiry, by the monotonic clock, which processes share
+    requested_at: float = 0  # by that clock, if it has permits: when its claim was asked for
+    members: tuple[Assignment, ...] = ()  # the other jobs of the chunk that it leads
+    has_secrets: bool = False
+
+    @property
+    def jobs(self) -> tuple[Assignment, ...]:
+        """This job, and the rest of its chunk."""
+        return (self, *self.members)
 
     @property
     def is_last(self) -> bool:
         return self.attempt >= self.max_attempts
+
+    @property
+    def hold_names(self) -> list[str]:
+        """The holds that would close a gate in which it was given room."""
+        gates = (demand.gate for demand in (*self.granted, *self.offered))
+        return list(filter(None, map(hold_name_of, gates)))
 
     def time_limit(self, settings: Settings) -> float:
         """Seconds, or 0 for none."""
         return settings.max_execution_time if self.timeout is None else self.timeout
 
     def describe(self) -> str:
+        tags = f" [{describe(self.tags)}]" if self.tags else ""
         if self.owner == HOOK_OWNER:
-            return f"A failure hook of {self.handler}"
-        return f"Job {self.id} ({self.handler}, attempt {self.attempt} of {self.max_attempts})"
+            return f"A failure hook of {self.handler}{tags}"
+        attempt = f"attempt {self.attempt} of {self.max_attempts}"
+        return f"Job {self.id} ({self.handler}, {attempt}){tags}"
 
-    def tags(self) -> dict[str, object]:
+    def log_fields(self) -> dict[str, object]:
         """For the `extra` of a log record."""
         return {
             "job_id": self.id,
             "handler": self.handler,
             "queue": self.queue,
             "attempt": self.attempt,
+            **({"tags": self.tags} if self.tags else {}),
         }
 
 
@@ -73,8 +98,8 @@ class Failure(msgspec.Struct, frozen=True):
         trace = "".join(details.format()) if error.__traceback__ else ""
         return cls(
             storable(type(error).__name__, 191),
-            storable(str(details), MAX_MESSAGE_LENGTH),
-            storable(trace, MAX_TRACEBACK_LENGTH),
+            storable(redact(_message_of(error, details)), MAX_MESSAGE_LENGTH),
+            storable(redact(trace), MAX_TRACEBACK_LENGTH),
         )
 
     def in_ascii(self) -> Failure:
@@ -85,6 +110,16 @@ class Failure(msgspec.Struct, frozen=True):
         if ours := {"JobTimeout": JobTimeout, "WorkerLost": WorkerLost}.get(self.type):
             return ours(self.message)
         return RecordedError(self.type, self.message, self.traceback)
+
+
+def _message_of(error: BaseException, details: traceback.TracebackException) -> str:
+    """A group's own message only counts its errors, so they are named after it."""
+    if not isinstance(error, BaseExceptionGroup):
+        return str(details)
+    leaves = (
+        traceback.format_exception_only(leaf) for leaf in leaves_of(error)[:MOST_NAMED_LEAVES]
+    )
+    return f"{details}: " + "; ".join("".join(lines).strip() for lines in leaves)
 
 
 def storable(text: str, limit: int) -> str:
@@ -122,6 +157,16 @@ class Outcome(msgspec.Struct, array_like=True, gc=False, tag=0):
     max_attempts: int | None = None
     spent: int = 0
     retry_at_once: bool = False  # it has waited out a dead worker, which is backoff enough
+    retry_delay: float | None = None  # with `retry_queue`: what a `Retry` asked for
+    retry_queue: str | None = None
+    holds: dict[str, float] | None = None  # what a `Defer` asked for: seconds, by name
+    retry_payload: str | None = None  # what a `Resubmit` asked for
+    members: tuple[Outcome, ...] = ()  # of the chunk that it led; with none, all ended as it did
+    leaves_chunks: bool = False  # its handler no longer takes them
+
+    def shared_with(self, job: Assignment) -> Outcome:
+        """The same ending, for another job of the chunk."""
+        return msgspec.structs.replace(self, id=job.id, claim=job.claim, plain=False, members=())
 
 
 class HookCall(msgspec.Struct):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from hashlib import sha256
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import msgspec
 
-from queuety.checks import MAX_NAME_LENGTH
+from queuety.jobs.chunks import is_chunk_gate, terms_of
+from queuety.support.checks import MAX_NAME_LENGTH
+from queuety.support.digests import sha256_hex
 
 
 class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -18,6 +20,9 @@ class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
     lease: float | None = None  # the permit ends after this, even if the job has not
     probe: bool = False  # needs the room, but takes none
     again: bool = False  # for a further start within one attempt, which a window counts anew
+
+
+Offers: TypeAlias = Mapping[str, tuple[Demand, ...]]  # by handler, what its jobs usually ask for
 
 
 def merged(demands: Iterable[Demand]) -> list[Demand]:
@@ -35,7 +40,7 @@ def merged(demands: Iterable[Demand]) -> list[Demand]:
 def gate_key(kind: str, name: str) -> str:
     """Readable where it can be; a digest keeps long or unprintable names apart."""
     if len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        digest = sha256(name.encode(errors="surrogatepass")).hexdigest()[:32]
+        digest = sha256_hex(name.encode(errors="surrogatepass"))[:32]
         name = f"{ascii(name)[:150]}#{digest}"
     return f"{kind}:{name}"
 
@@ -52,7 +57,22 @@ def split_gate(gate: str) -> tuple[str, str, float | None]:
     return kind, name, float(window) if window else None
 
 
+def hold_name(key: str) -> str:
+    """A key as it appears in the keys of gates."""
+    return gate_key("", key)[1:]
+
+
+def hold_name_of(gate: str) -> str | None:
+    """The name of the hold that would close this gate. Only windows and groups can be held."""
+    return gate.partition(":")[2] if gate.startswith(("window/", "group:")) else None
+
+
 def describe_gate(gate: str) -> str:
+    if is_chunk_gate(gate):
+        size, wait = terms_of(gate)
+        return (
+            f"its chunk, which starts once {size} jobs are due or the oldest has waited {wait:g} s"
+        )
     kind, name, window = split_gate(gate)
     return {
         "window": f"the rate limit {name!r} (window of {window or 0:g} s)",
@@ -61,5 +81,7 @@ def describe_gate(gate: str) -> str:
         "queue-budget": f"the cost budget of queue {name!r}",
         "lock": f"the lock {name!r}",
         "throttle": f"the exception throttle {name!r}",
+        "unique": "its twin to stop",
+        "debounce": "the run of its earlier twin to end",
         "~party": "its turn among the jobs that share its limits",
     }.get(kind, gate)

@@ -6,22 +6,36 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from types import MethodType
 from typing import TYPE_CHECKING, Any, ParamSpec
+from weakref import WeakKeyDictionary
 
-from queuety import checks
-from queuety.context import current_app
 from queuety.errors import OptionError
+from queuety.jobs.chunks import has_many_method
+from queuety.jobs.context import current_app
+from queuety.jobs.keywords import take_keywords, unknown_keyword
 from queuety.jobs.names import module_name
+from queuety.support import checks
 
 if TYPE_CHECKING:
+    from queuety.config.backoff import BackoffForm, Duration
     from queuety.dispatch.chain import HeadlessChain
     from queuety.dispatch.handle import JobHandle
-    from queuety.dispatch.pending import PendingJob
-    from queuety.jobs.backoff import BackoffForm, Duration
+    from queuety.dispatch.pending import ConditionalJob, PendingJob
     from queuety.jobs.options import Priority, RateLimitForm
 
 P = ParamSpec("P")
 
 _name_holders: dict[str, str] = {}
+_subclasses: WeakKeyDictionary[type[Job], None] = WeakKeyDictionary()  # as an ordered set
+
+
+def job_classes() -> list[type[Job]]:
+    """The job classes that this process has defined and can run, oldest first."""
+    alive = (reference() for reference in _subclasses.keyrefs())  # safe beside an import
+    return [cls for cls in alive if cls and is_runnable(cls)]
+
+
+def is_runnable(cls: type[Job]) -> bool:
+    return hasattr(cls, "handle") or has_many_method(cls)
 
 
 def _warn_if_taken(name: str, cls: type) -> None:
@@ -51,14 +65,26 @@ if not TYPE_CHECKING:  # type checkers know the built-in one by its name
 
 
 class Job:
-    """Subclass it and write `handle`. The constructor's parameters are the payload."""
+    """Subclass it and write `handle`. The constructor's parameters are the payload.
+
+    Options are keywords of the class: `class Sync(Job, queue="sync", retry_on=ConnectionError)`.
+    To run jobs in chunks, write the classmethod `handle_many` instead.
+    """
 
     __slots__ = ()
+    _id_kind = "payload"  # a field named `id` is not the id of the job
 
     def __init_subclass__(
         cls, *, name: str | None = None, aliases: Iterable[str] = (), **kwargs: Any
     ) -> None:
-        super().__init_subclass__(**kwargs)
+        if kwargs:
+            take_keywords(cls, Job, kwargs)
+        try:
+            super().__init_subclass__(**kwargs)
+        except TypeError as error:
+            if kwargs and "takes no keyword arguments" in str(error):  # they reached `object`
+                raise unknown_keyword(cls.__qualname__, next(iter(kwargs))) from None
+            raise
         if isinstance(aliases, str):
             raise OptionError(f"the aliases of {cls.__name__} must be a list of names")
         # Kept in the class's own dict, which dataclass(slots=True) copies to its replacement.
@@ -67,6 +93,7 @@ class Job:
             _warn_if_taken(name, cls)
         if aliases:
             cls._queuety_aliases = [checks.name("an alias", alias) for alias in aliases]  # type: ignore[attr-defined]
+        _subclasses[cls] = None
 
     @classmethod
     def dispatch(cls: Callable[P, Job], /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
@@ -75,30 +102,35 @@ class Job:
 
     @classmethod
     async def adispatch(cls: Callable[P, Job], /, *args: P.args, **kwargs: P.kwargs) -> JobHandle:
+        """`dispatch`, without blocking the event loop."""
         return await current_app().adispatch(cls(*args, **kwargs))
 
     @classmethod
     def dispatch_if(
         cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
     ) -> JobHandle | None:
+        """`dispatch` if `condition` is true. Otherwise build nothing, and give None."""
         return current_app().dispatch(cls(*args, **kwargs)) if condition else None
 
     @classmethod
     async def adispatch_if(
         cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
     ) -> JobHandle | None:
+        """`dispatch_if`, without blocking the event loop."""
         return await current_app().adispatch(cls(*args, **kwargs)) if condition else None
 
     @classmethod
     def dispatch_unless(
         cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
     ) -> JobHandle | None:
+        """`dispatch` if `condition` is false. Otherwise build nothing, and give None."""
         return None if condition else current_app().dispatch(cls(*args, **kwargs))
 
     @classmethod
     async def adispatch_unless(
         cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
     ) -> JobHandle | None:
+        """`dispatch_unless`, without blocking the event loop."""
         return None if condition else await current_app().adispatch(cls(*args, **kwargs))
 
     @classmethod
@@ -107,11 +139,23 @@ class Job:
         return current_app().pending(cls(*args, **kwargs))
 
     @classmethod
+    def pending_if(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> ConditionalJob:
+        """Like `pending`, but `dispatch()` writes nothing and gives None if `condition` fails."""
+        return current_app()._conditional(cls(*args, **kwargs) if condition else None)
+
+    @classmethod
+    def pending_unless(
+        cls: Callable[P, Job], condition: object, /, *args: P.args, **kwargs: P.kwargs
+    ) -> ConditionalJob:
+        """The opposite of `pending_if`."""
+        return current_app()._conditional(None if condition else cls(*args, **kwargs))
+
+    @classmethod
     def with_chain(cls: Callable[P, Job], links: Iterable[Job | PendingJob], /) -> HeadlessChain[P]:
         """A chain that this class leads; its arguments go to `dispatch`."""
-        from queuety.dispatch.chain import HeadlessChain  # which imports this module
-
-        return HeadlessChain(current_app()._core, cls, links)
+        return current_app()._chain_led_by(cls, links)
 
     if TYPE_CHECKING:
         # For type checkers only: a real attribute would become a dataclass field's default.
@@ -136,7 +180,7 @@ class Job:
         @property
         def unique_for(self) -> Duration | None: ...
         @property
-        def rate_limit(self) -> RateLimitForm | None: ...
+        def rate_limit(self) -> RateLimitForm | Sequence[RateLimitForm] | None: ...
         @property
         def concurrency_group(self) -> str | None: ...
         @property

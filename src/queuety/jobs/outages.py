@@ -1,4 +1,4 @@
-"""What a worker reads on a job's behalf, before any of the user's code has run."""
+"""Deferring a job when an outage prevents a read that it needs before it starts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -12,6 +12,8 @@ from queuety.jobs.options import Priority
 
 
 class JobStatus(StrEnum):
+    """Where a job stands. A pending one may be due, delayed, or waiting for a job or a limit."""
+
     PENDING = "pending"
     PROCESSING = "processing"
     COMPLETED = "completed"
@@ -31,6 +33,8 @@ class JobError(Struct, frozen=True, kw_only=True):
 
 
 class JobRecord(Struct, frozen=True, kw_only=True):
+    """All that is known of one job."""
+
     id: int
     handler: str
     payload: Any
@@ -52,6 +56,10 @@ class JobRecord(Struct, frozen=True, kw_only=True):
     worker_id: int | None = None  # the worker that holds it now
     batch_id: int | None = None
     workflow_id: int | None = None
+    tags: dict[str, str | int] = {}
+    expires_at: datetime | None = None  # None too while a duration waits for the job's parents
+    keep_for: float | None = None  # seconds, in place of `retention_days`
+    _id_kind = "job"
 
 
 class JobSummary(Struct, frozen=True, kw_only=True):
@@ -72,14 +80,19 @@ class JobSummary(Struct, frozen=True, kw_only=True):
     progress: dict[str, Any] | None
     skipped: bool
     waiting_for: str | None
+    _id_kind = "job"
 
 
 class JobPage(Struct, frozen=True):
+    """One page of `app.browse`."""
+
     jobs: list[JobSummary]
     cursor: str | None  # where to go on from, or None at the end
 
 
 class Relatives(Struct, frozen=True):
+    """The jobs that one job runs after, and those that run after it."""
+
     parents: list[JobSummary]  # the jobs that it runs after
     children: list[JobSummary]
 
@@ -119,7 +132,7 @@ class Activity(Struct, frozen=True, kw_only=True):
 
 
 class LimitRecord(Struct, frozen=True, kw_only=True):
-    """A lock, group, window, budget or throttle that is in use."""
+    """A hold, lock, group, window, budget or throttle that is in use."""
 
     kind: str
     key: str
@@ -127,9 +140,12 @@ class LimitRecord(Struct, frozen=True, kw_only=True):
     used: int
     limit: int | None
     waiting: int
+    until: datetime | None = None  # when a hold ends
 
 
 class QueueRecord(Struct, frozen=True, kw_only=True):
+    """A queue, with its jobs counted by status."""
+
     name: str
     counts: dict[str, int]
     due: int  # pending jobs that wait for nothing but a worker, or for the queue to be resumed
@@ -140,6 +156,8 @@ class QueueRecord(Struct, frozen=True, kw_only=True):
 
 
 class WorkerRecord(Struct, frozen=True, kw_only=True):
+    """A registered worker, as of its last heartbeat."""
+
     id: int
     host: str
     pid: int
@@ -151,3 +169,5 @@ class WorkerRecord(Struct, frozen=True, kw_only=True):
     alive: bool
     holding: int  # jobs that it is running, or has claimed to run next
     jobs: list[JobSummary]  # the first few of them
+    release: str = "0.1.0"  # of Queuety; that one recorded none
+    _id_kind = "worker"

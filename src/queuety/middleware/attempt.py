@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, cast
 
-from queuety.context import running_job
 from queuety.errors import JobStateError
 from queuety.jobs.attempts import Assignment
+from queuety.jobs.context import running_job
 from queuety.jobs.demands import Demand
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class SupervisedAttempt(Protocol):
     def stop(self) -> object:
         """Why it is being stopped, or None."""
 
-    def ask(self, demand: Demand) -> Future[bool]:
+    def ask(self, demand: Demand, *, defers: bool) -> Future[bool]:
         """Whether there is room. What is granted ends with the attempt."""
 
     def strike(self, throttle: Demand) -> None: ...

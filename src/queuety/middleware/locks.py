@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from queuety import checks
+from queuety.config.backoff import Duration
 from queuety.errors import LockHeld
-from queuety.jobs.backoff import Duration
 from queuety.jobs.demands import Demand, gate_key
-from queuety.middleware.guard import Guard, OnLimit
+from queuety.middleware.gated import GatedMiddleware, OnLimit
+from queuety.support import checks
 
 
-class UniqueJob(Guard):
+class UniqueJob(GatedMiddleware):
     """One at a time per `key`, which is by default the job's class or handler."""
 
     _error = LockHeld
@@ -21,7 +21,7 @@ class UniqueJob(Guard):
         return Demand(gate_key("lock", key), 1)
 
 
-class WithoutOverlapping(Guard):
+class WithoutOverlapping(GatedMiddleware):
     """One at a time per `key`, with a lock that also ends after `release_after`, if given."""
 
     _error = LockHeld

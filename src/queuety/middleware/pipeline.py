@@ -27,14 +27,12 @@ def wrap(layers: Sequence[object], innermost: Next) -> Next:
 
 
 def wrap_async(layers: Sequence[object], innermost: AsyncNext) -> AsyncNext:
-    from queuety.middleware.bridge import run_in_thread  # it imports asyncio
-
     call = innermost
     for layer in reversed(layers):
         if _async_form(layer):
-            call = partial(_enter_async, layer, call)
+            call = partial(_enter_async, layer, _async_form(layer), call)
         else:
-            call = partial(run_in_thread, partial(_enter, layer), call)
+            call = partial(_enter_async, layer, partial(_enter_in_thread, layer), call)
     return call
 
 
@@ -60,10 +58,10 @@ def _name(layer: object) -> str:
     return getattr(layer, "__name__", type(layer).__name__)
 
 
-# Not calling `next` skips the job. These two see that a slip of the pen never does.
+# Not calling `next` skips the job. These functions raise if a mistake would skip it.
 
 
-def _enter(layer: object, job: Any, inner: Next) -> Any:
+def _enter(layer: object, job: Any, inner: Next, *, can_await: bool = False) -> Any:
     called = False
 
     def next(job: Any) -> Any:
@@ -72,6 +70,8 @@ def _enter(layer: object, job: Any, inner: Next) -> Any:
         return inner(job)
 
     result = _entry(layer)(job, next)
+    if can_await and isinstance(result, CoroutineType):
+        return result
     if not called and isinstance(result, CoroutineType | GeneratorType | AsyncGeneratorType):
         if isinstance(result, CoroutineType):
             result.close()
@@ -82,14 +82,22 @@ def _enter(layer: object, job: Any, inner: Next) -> Any:
     return result
 
 
-async def _enter_async(layer: object, inner: AsyncNext, job: Any) -> Any:
+async def _enter_in_thread(layer: object, job: Any, inner: AsyncNext) -> Any:
+    """A layer that looks sync may be an async one behind a plain decorator."""
+    from queuety.middleware.sync_bridge import run_in_thread  # it imports asyncio
+
+    result = await run_in_thread(partial(_enter, layer, can_await=True), inner, job)
+    return await result if isinstance(result, CoroutineType) else result
+
+
+async def _enter_async(layer: object, handle: Layer, inner: AsyncNext, job: Any) -> Any:
     calls: list[Any] = []
 
     def next(job: Any) -> Any:
         calls.append(inner(job))
         return calls[-1]
 
-    result = await _async_form(layer)(job, next)
+    result = await handle(job, next)
     if forgotten := [call for call in calls if getcoroutinestate(call) == CORO_CREATED]:
         for call in forgotten:
             call.close()

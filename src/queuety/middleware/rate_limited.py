@@ -1,15 +1,15 @@
-"""A sliding window over starts."""
+"""A rate limit on starts, over a sliding window."""
 
 from __future__ import annotations
 
-from queuety import checks
+from queuety.config.backoff import Duration
 from queuety.errors import OptionError, RateLimitExceeded
-from queuety.jobs.backoff import Duration
 from queuety.jobs.demands import Demand, window_demand
-from queuety.middleware.guard import Guard, OnLimit
+from queuety.middleware.gated import GatedMiddleware, OnLimit
+from queuety.support import checks
 
 
-class RateLimited(Guard):
+class RateLimited(GatedMiddleware):
     """Starts in any `window` weigh at most `max`, failures included; per handler unless `key`."""
 
     _error = RateLimitExceeded

@@ -1,4 +1,4 @@
-"""Leaving alone what keeps failing."""
+"""A circuit breaker: after too many exceptions, jobs wait until they decay."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from datetime import timedelta
 from time import monotonic
 
-from queuety import checks
 from queuety.errors import Defer, ExceptionsThrottled, JobInterrupted
 from queuety.jobs.demands import Demand, gate_key
 from queuety.middleware.attempt import Parked, SupervisedAttempt
-from queuety.middleware.guard import Guard, OnLimit
+from queuety.middleware.gated import GatedMiddleware, OnLimit
+from queuety.support import checks
 
 
-class ThrottlesExceptions(Guard):
+class ThrottlesExceptions(GatedMiddleware):
     """After `max_attempts` exceptions, no call until `decay_minutes` pass with no new one."""
 
     _error = ExceptionsThrottled

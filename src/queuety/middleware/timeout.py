@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from queuety import checks
-from queuety.jobs.backoff import Duration
+from queuety.config.backoff import Duration
 from queuety.middleware.attempt import AsyncNext, Next, this_attempt
+from queuety.support import checks
 
 
 class Timeout:
@@ -16,9 +16,11 @@ class Timeout:
         self.seconds = checks.duration("the seconds of Timeout", seconds, positive=True)
 
     def handle(self, job: Any, next: Next) -> Any:
+        """Call `next`, and stop it when the time is up."""
         with this_attempt().time_limit(self.seconds):
             return next(job)
 
     async def ahandle(self, job: Any, next: AsyncNext) -> Any:
+        """`handle`, for an async job."""
         with this_attempt().time_limit(self.seconds):
             return await next(job)

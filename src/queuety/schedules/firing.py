@@ -1,121 +1,127 @@
-"""Turning ticks into jobs.
-
-A row says only how far its ticks have been dealt with. Each worker works out the next from its own
-declaration, so old and new code can share a row through a deploy, and a tick still makes one job.
-"""
+"""The transactions that store schedules and turn their ticks into jobs, many at a time."""
 
 from __future__ import annotations
 
-import logging
-from math import inf
-from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfoNotFoundError
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from queuety.jobs.drafts import Draft
-from queuety.schedules.declaration import Declaration, decode_draft, encode_draft
-from queuety.schedules.timing import Timing, decode_timing
-from queuety.store import schedules
-from queuety.store.enqueue import enqueue_follow_ups
-from queuety.store.schedules import ScheduleRow
-from queuety.store.transaction import Transaction
+from queuety.jobs.policy import decode_policy
+from queuety.schedules.declaration import decode_draft, encode_draft
+from queuety.schedules.timing import Timing, decode_timing, unknown_in_timing
+from queuety.store.cluster import releases
+from queuety.store.db.transaction import Transaction
+from queuety.store.jobs import debounce
+from queuety.store.jobs.enqueue import enqueue_follow_ups
+from queuety.store.orchestration import schedules
+from queuety.store.orchestration.schedules import ScheduleRow
+from queuety.support import unknown_fields
 
-if TYPE_CHECKING:
-    from queuety.core import Core
 
-logger = logging.getLogger("queuety.worker")
+class Declared(NamedTuple):
+    """What this worker's code says of a schedule."""
+
+    timing: Timing
+    job: Draft
+    declared_at: float
 
 
-class Firing:
-    """The chore. A burst fires only the ticks due when it began, or it might never end."""
+class Fired(NamedTuple):
+    rows: list[ScheduleRow]  # as they are now
+    left: list[str]  # the names of those that need a transaction of their own
 
-    def __init__(self, core: Core, burst: bool) -> None:
-        self._core = core
-        self._burst = burst
-        self._horizon = inf
-        self._drafts: dict[str, Draft] = {}  # of the declarations that have been stored
-        self._unknown_zones: set[str] = set()
 
-    def __call__(self) -> float:
-        rows = {row.name: row for row in self._core.store.read(schedules.read_all)}
-        if not (rows or self._core.schedules):
-            return self._core.settings.worker_sleep
-        now = self._core.store.read(Transaction.read_clock)
-        if self._burst:
-            self._horizon = min(self._horizon, now)
-        for name, declared in list(self._core.schedules.items()):
-            rows[name] = self._keep_declared(declared, rows.get(name), now)
-        ticks = [self._tend(row, min(now, self._horizon)) for row in rows.values()]
-        waits = [tick - now for tick in ticks if tick > now]
-        return min(self._core.settings.worker_sleep, self._core.settings.stale_timeout / 4, *waits)
+def timing_of(row: ScheduleRow, declared: Mapping[str, Declared]) -> Timing | None:
+    """None if it is paused, or if only other workers declare it or understand it."""
+    if row.paused_at is not None:
+        return None
+    if row.name in declared:
+        return declared[row.name].timing
+    is_ours = row.declared_until is None and not unknown_in_timing(row.timing)
+    return decode_timing(row.timing) if is_ours else None
 
-    def _keep_declared(
-        self, declared: Declaration, row: ScheduleRow | None, now: float
-    ) -> ScheduleRow:
-        renew_by = now + self._core.settings.stale_timeout / 2
-        if row and declared.name in self._drafts and (row.declared_until or 0) > renew_by:
-            return row
-        if row and row.declared_until is None:
-            logger.warning("The schedule %r in code replaces the one added by hand", row.name)
-        job = self._drafts.get(declared.name) or declared.draft()
-        row = self._core.store.write(_store_declared, declared, job, now - declared.age)
-        self._drafts[declared.name] = job
-        return row
 
-    def _tend(self, row: ScheduleRow, now: float) -> float:
-        """Fire it if it is due, and give the time of its next tick."""
-        declared = self._core.schedules.get(row.name)
-        if declared is None and row.declared_until is not None:
-            return inf
-        timing = declared.timing if declared else decode_timing(row.timing)
-        if (tick := self._next_tick(row, timing)) > now:
-            return tick
-        store = self._core.store
-        if timing.overlap == "buffer" and store.read(schedules.last_job_is_live, row):
-            return inf
-        store.write(_fire, row, timing, self._drafts.get(row.name), now)
-        return timing.tick_after(timing.caught_up(row.counted_from, now))
+def fire(
+    tx: Transaction, names: Collection[str], declared: Mapping[str, Declared], now: float
+) -> Fired:
+    """Fire those that are still due at `now`, since another worker may have been first."""
+    rows = {row.name: row for row in schedules.lock_all(tx, names)}
+    timings = {
+        name: timing
+        for name, row in rows.items()
+        if (timing := timing_of(row, declared)) and timing.tick_after(row.counted_from) <= now
+    }
+    busy = still_busy(tx, [rows[n] for n in timings if timings[n].overlap != "allow"])
+    jobs = _jobs(tx, [name for name in timings if name not in busy], declared)
+    # A debounced job whose key a caller has locked is fired at a later look.
+    jobs = {name: job for name, job in jobs.items() if not debounce.is_locked(tx, job)}
+    # A unique job may have to wait for its key, and must not hold up the others.
+    left = [name for name, job in jobs.items() if job.unique_key and len(names) > 1]
+    to_fire = [name for name in jobs if name not in left]
+    skipped = [name for name in busy if timings[name].overlap == "skip"]
+    for name in to_fire + skipped:
+        counted_from = timings[name].caught_up(rows[name].counted_from, max(now, tx.now))
+        rows[name] = rows[name]._replace(counted_from=counted_from)
+    if to_fire:
+        written = enqueue_follow_ups(tx, [jobs[name] for name in to_fire])
+        for name, job_id in zip(to_fire, written.ids, strict=True):
+            rows[name] = rows[name]._replace(last_run_at=tx.now, last_job_id=job_id)
+    schedules.save_all(tx, [rows[name] for name in to_fire + skipped])
+    return Fired(list(rows.values()), left)
 
-    def _next_tick(self, row: ScheduleRow, timing: Timing) -> float:
-        try:
-            return timing.tick_after(row.counted_from)
-        except ZoneInfoNotFoundError:
-            if timing.timezone not in self._unknown_zones:
-                self._unknown_zones.add(timing.timezone)
-                logger.error("The time zone of schedule %r is unknown here", row.name)
-            return inf
+
+def still_busy(tx: Transaction, rows: Collection[ScheduleRow]) -> set[str]:
+    """The names of those whose last job, or the workflow run that it started, has not ended."""
+    busy = schedules.with_live_job(tx, rows)  # first, since a job ends after starting its run
+    starters = [row for row in rows if decode_timing(row.timing).starts_run]
+    return busy | schedules.with_live_run(tx, starters) if starters else busy
 
 
 def enqueue_for(tx: Transaction, row: ScheduleRow, job: Draft) -> tuple[int, bool]:
     """Write a job of a locked schedule. Gives its id, and whether that is a live twin's."""
     [job_id], duplicates = enqueue_follow_ups(tx, [job])
-    schedules.save(tx, row._replace(last_run_at=tx.now, last_job_id=job_id))
+    schedules.save_all(tx, [row._replace(last_run_at=tx.now, last_job_id=job_id)])
     return job_id, bool(duplicates)
 
 
-def _fire(
-    tx: Transaction, seen: ScheduleRow, timing: Timing, job: Draft | None, now: float
-) -> None:
-    row = schedules.lock(tx, seen.name)
-    if row is None or row.counted_from != seen.counted_from:
-        return  # another worker was first
-    row = row._replace(counted_from=timing.caught_up(row.counted_from, max(now, tx.now)))
-    if timing.overlap != "allow" and schedules.last_job_is_live(tx, row):
-        if timing.overlap == "skip":
-            schedules.save(tx, row)
-        return
-    job = job or decode_draft(schedules.jobs_of(tx, [row.name])[row.name])
-    enqueue_for(tx, row, job)
+def store_declared(tx: Transaction, declared: Mapping[str, Declared]) -> list[ScheduleRow]:
+    """Make the rows say what the code does, and keep them active for `stale_timeout`."""
+    until = tx.now + tx.store.settings.stale_timeout
+    rows = {row.name: row for row in schedules.lock_all(tx, declared)}
+    missing = [
+        ScheduleRow(name, one.timing.encode(), one.declared_at, until)
+        for name, one in declared.items()
+        if name not in rows
+    ]
+    rows |= {row.name: row for row in schedules.add_or_lock_all(tx, missing, "")}
+    stored_jobs = schedules.jobs_of(tx, declared)
+    for name, one in declared.items():
+        job = encode_draft(one.job)
+        if (rows[name].timing, stored_jobs[name]) != (one.timing.encode(), job):
+            rows[name] = _redeclared(rows[name], one, tx.now)
+            schedules.save(tx, rows[name], job)
+    schedules.keep_declared(tx, declared, until)
+    return [row._replace(declared_until=until) for row in rows.values()]
 
 
-def _store_declared(
-    tx: Transaction, declared: Declaration, job: Draft, declared_at: float
-) -> ScheduleRow:
-    timing, until = declared.timing.encode(), tx.now + tx.store.settings.stale_timeout
-    row = schedules.add_or_lock(tx, ScheduleRow(declared.name, timing, declared_at, until), "")
-    # A new expression must not catch up on ticks from before it existed. An owed tick stays owed.
+def _redeclared(row: ScheduleRow, declared: Declared, now: float) -> ScheduleRow:
+    """A new expression must not catch up on ticks from before it existed. An owed tick stays."""
+    timing = declared.timing.encode()
     is_new_cron = declared.timing.cron and row.timing != timing
-    if is_new_cron and decode_timing(row.timing).tick_after(row.counted_from) > tx.now:
-        row = row._replace(counted_from=max(row.counted_from, declared_at))
-    row = row._replace(timing=timing, declared_until=until)
-    schedules.save(tx, row, encode_draft(job))
-    return row
+    if is_new_cron and decode_timing(row.timing).tick_after(row.counted_from) > now:
+        row = row._replace(counted_from=max(row.counted_from, declared.declared_at))
+    return row._replace(timing=timing)
+
+
+def _jobs(
+    tx: Transaction, names: Sequence[str], declared: Mapping[str, Declared]
+) -> dict[str, Draft]:
+    stored = schedules.jobs_of(tx, [name for name in names if name not in declared])
+    jobs = {name: declared[name].job for name in names if name in declared}
+    for name, text in stored.items():
+        job = decode_draft(text)
+        if unknown := decode_policy(job.policy).unknown or unknown_fields.describe(text, job):
+            releases.report_left(tx.store, f"The schedule {name!r}", unknown)
+        else:
+            jobs[name] = job
+    return {name: jobs[name] for name in names if name in jobs}

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 
 class ScheduleRecord(Struct, frozen=True, kw_only=True):
+    """A schedule, with its last and its next run."""
+
     name: str
     handler: str
     payload: Any
@@ -19,6 +21,7 @@ class ScheduleRecord(Struct, frozen=True, kw_only=True):
     overlap: str
     in_code: bool  # declared with `app.schedule`, and so fired only by workers that declare it
     active: bool  # False if it is in code, and no running worker declares it
-    next_run_at: datetime | None  # None if it is inactive
+    next_run_at: datetime | None  # None if it is inactive or paused
     last_run_at: datetime | None
     last_job_id: int | None
+    paused: bool = False

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from math import inf
 from typing import Literal, TypeAlias
@@ -11,10 +13,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 from cronsim import CronSim, CronSimError
 
-from queuety import checks
 from queuety.errors import OptionError
+from queuety.support import checks, unknown_fields
 
 Overlap: TypeAlias = Literal["allow", "skip", "buffer"]
+
+# Before the day of the week, it makes a day match both day fields, and not either.
+BOTH_DAYS = "+"
 
 _NICKNAMES = {
     "@hourly": "0 * * * *",
@@ -32,6 +37,7 @@ class Timing(msgspec.Struct, frozen=True):
     every: float | None
     timezone: str
     overlap: str
+    starts_run: bool | msgspec.UnsetType = msgspec.UNSET  # its job starts a workflow
 
     def tick_after(self, moment: float) -> float:
         if self.every:
@@ -46,8 +52,15 @@ class Timing(msgspec.Struct, frozen=True):
         return msgspec.json.encode(self).decode()
 
 
+@lru_cache(maxsize=4096)
 def decode_timing(text: str) -> Timing:
     return msgspec.json.decode(text, type=Timing)
+
+
+@lru_cache(maxsize=4096)
+def unknown_in_timing(text: str) -> str | None:
+    """What a newer release has put in a stored timing, in words."""
+    return unknown_fields.describe(text, decode_timing(text))
 
 
 def check_timing(cron: object, every: object, timezone: object, overlap: object) -> Timing:
@@ -63,11 +76,15 @@ def check_timing(cron: object, every: object, timezone: object, overlap: object)
 
 
 def _zone(timezone: object) -> str:
-    name = timezone.key if isinstance(timezone, ZoneInfo) else str(timezone).strip()
     try:
-        return ZoneInfo(name).key
+        name = timezone.key if isinstance(timezone, ZoneInfo) else str(timezone).strip()
+        return str(_zone_named(name))
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise checks.refusal("timezone", "a name such as 'Europe/Warsaw'", timezone) from None
+
+
+def _zone_named(name: str) -> tzinfo:
+    return UTC if name == "UTC" else ZoneInfo(name)  # the default needs no zone database
 
 
 def _cron(cron: object, zone: str) -> str:
@@ -85,7 +102,16 @@ def _cron(cron: object, zone: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _cron_tick_after(cron: str, zone: str, moment: float) -> float:
-    start = datetime.fromtimestamp(moment, ZoneInfo(zone))
-    ticks = (tick.timestamp() for tick in CronSim(_NICKNAMES.get(cron.lower(), cron), start))
+    start = datetime.fromtimestamp(moment, _zone_named(zone))
+    ticks = (tick.timestamp() for tick in _ticks(_NICKNAMES.get(cron.lower(), cron), start))
     # From the second pass of a repeated hour, cronsim offers a time in the first.
     return next((tick for tick in ticks if tick > moment), inf)
+
+
+def _ticks(cron: str, start: datetime) -> Iterator[datetime]:
+    others, _, weekday = cron.partition(f" {BOTH_DAYS}")
+    if not weekday:
+        return CronSim(cron, start)
+    if not re.fullmatch(r"[0-6](,[0-6])*", weekday):
+        raise CronSimError("Bad day-of-week")
+    return (tick for tick in CronSim(f"{others} *", start) if f"{tick:%w}" in weekday)

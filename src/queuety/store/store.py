@@ -1,153 +1,122 @@
-"""Runs transitions: in a transaction of our own, or in a caller's."""
+"""The store as an app sees it: the database, with a method for each thing that users ask of it."""
 
 from __future__ import annotations
 
-import random
-import time
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
-from queuety.errors import DatabaseUnavailable
-from queuety.settings import Settings
-from queuety.store import admission, callers, connections, migrations
-from queuety.store.dialects import open_dialect
-from queuety.store.dialects.base import Contention
-from queuety.store.sql import select_rows
-from queuety.store.tables import jobs
-from queuety.store.transaction import Transaction
+from queuety.jobs.drafts import Draft
+from queuety.jobs.selection import Selection
+from queuety.store.cluster import controls, form_receipts, lost_workers
+from queuety.store.db.database import Database, Transition
+from queuety.store.db.external.adapters import adapter_for
+from queuety.store.jobs import actions, bulk_actions, dependency_linking, enqueue, recovery
+from queuety.store.jobs.enqueue_group import enqueue_group
+from queuety.store.jobs.enqueue_unique import enqueue_unique
+from queuety.store.limits import holds, requests
+from queuety.store.queries import (
+    backlogs,
+    buried_groups,
+    counts,
+    job_details,
+    job_records,
+    job_search,
+    last_errors,
+    limit_usage,
+    metrics,
+    pages,
+    stats,
+)
+from queuety.store.queries.buried_groups import by_message
+from queuety.store.streams import deleting, reading
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Transition: TypeAlias = Callable[Concatenate[Transaction, P], T]
-
-_JOB_IDS = select_rows(jobs, jobs.c.id)
 
 
-class Store:
-    def __init__(
-        self,
-        settings: Settings,
-        clock_offset: Callable[[], float],
-        announce: Callable[[Transaction], None],
-    ) -> None:
-        self.settings = settings
-        self.dialect = open_dialect(settings)
-        self._clock_offset = clock_offset
-        self._announce = announce
-        self._schema_checked = False
+def _reads(query: Transition[P, T]) -> Callable[Concatenate[Database, P], T]:
+    return lambda database, /, *args, **kwargs: database.read(query, *args, **kwargs)
 
-    def clock(self) -> float:
-        """What to add to the server's time: a test's offset, and for SQLite the time itself."""
-        return self._clock_offset() + (time.time() if self.dialect.is_local else 0.0)
 
-    def read(self, query: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        self._check_schema()
-        return self._patiently(lambda: self._read(lambda tx: query(tx, *args, **kwargs)))
+def _writes(change: Transition[P, T]) -> Callable[Concatenate[Database, P], T]:
+    return lambda database, /, *args, **kwargs: database.write(change, *args, **kwargs)
 
-    def write(self, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """`change` may be run again after a deadlock, so it must change only the database."""
-        self._check_schema()
-        return self._patiently(lambda: self._write(lambda tx: change(tx, *args, **kwargs)))
 
-    def write_statement(self, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """For a change of one statement, which needs no BEGIN and no COMMIT."""
-        self._check_schema()
-        return self._patiently(
-            lambda: self._write(lambda tx: change(tx, *args, **kwargs), begin=False)
-        )
+class Store(Database):
+    job = _reads(job_records.job)
+    ending = _reads(job_records.ending)
+    payload = _reads(job_records.payload)
+    now = _reads(job_records.now)
+    relatives = _reads(job_records.relatives)
+    page = _reads(pages.page)
+    buried_groups = _reads(buried_groups.groups)
+    stats_by_status = _reads(counts.stats)
+    queues = _reads(stats.queues)
+    workers = _reads(stats.registered_workers)
+    limits = _reads(limit_usage.limits)
+    metrics_by_handler = _reads(metrics.by_handler)
+    metrics_by_minute = _reads(metrics.by_minute)
 
-    def write_on(
-        self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """`write`, but in the caller's transaction if `connection` is one."""
+    # Only the dashboard asks these.
+    pattern_of = staticmethod(last_errors.pattern_of)
+    summaries = _reads(job_records.summaries)
+    job_details = _reads(job_details.details)
+    last_errors = _reads(last_errors.last_errors)
+    count_briefly = _reads(job_search.count_briefly)
+    busiest_limits = _reads(limit_usage.busiest)
+    fair_backlogs = _reads(backlogs.fair_keys)
+    held_sequences = _reads(backlogs.held_sequences)
+    rates_by_queue = _reads(metrics.rates_by_queue)
+    lost_workers = _reads(lost_workers.latest)
+    latest_of_job = _reads(reading.latest_of_job)
+    latest_of_stream = _reads(reading.latest_of_stream)
+    run_counts = _reads(counts.runs_by_status)
+    take_form = _writes(form_receipts.take)
+    settle_form = _writes(form_receipts.settle)
+
+    retry = _writes(actions.retry)
+    cancel = _writes(actions.cancel)
+    bury = _writes(actions.bury)
+    delete = _writes(actions.delete)
+    run_now = _writes(actions.run_now)
+    recover = _writes(recovery.recover)
+    set_paused = _writes(controls.set_paused)
+    hold = _writes(holds.hold)
+    release_hold = _writes(holds.release)
+    take_from_window = _writes(requests.take_from_window)
+
+    # These work in slices, each in a transaction of its own.
+    buried_groups_by_message = by_message
+    find_jobs = job_search.find
+    count_jobs = job_search.count
+    purge = bulk_actions.purge
+    purge_streams = deleting.purge_slice
+
+    # These are run by `write_on`, in our transaction or in the caller's.
+    enqueue_chain = staticmethod(enqueue.enqueue_chain)
+    enqueue_chunks = staticmethod(enqueue.enqueue_chunks)
+
+    is_simple = staticmethod(enqueue.is_simple)
+    adapter_for = staticmethod(adapter_for)
+
+    enqueue_group = enqueue_group
+    enqueue_unique = enqueue_unique
+
+    def matches(self, selection: Selection) -> bulk_actions.Matches:
+        return bulk_actions.Matches(self, selection)
+
+    def enqueue_alone(self, draft: Draft) -> int:
+        """Write a job that has no unique key and no parent, in a transaction of its own."""
+        if enqueue.is_simple(draft):
+            return self.write_statement(enqueue.enqueue_simple, draft)
+        return self.write(enqueue.enqueue_chain, [draft]).ids[0]
+
+    def enqueue_simple(self, draft: Draft, connection: object) -> int:
         if connection is None:
-            return self.write(change, *args, **kwargs)
-        return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=False)
+            return self.write_statement(enqueue.enqueue_simple, draft)
+        return self.write_statement_on(connection, enqueue.enqueue_simple, draft)
 
-    def write_statement_on(
-        self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """`write_statement`, in the caller's transaction."""
-        return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=True)
-
-    def awaits_commit(self, job_id: int, connection: object) -> bool:
-        """Whether a job written on the caller's connection is still known there alone."""
-        if not connections.is_open_transaction(connection):
-            return False
-
-        def is_visible(tx: Transaction) -> bool:
-            # On SQLite the tables themselves may be waiting for that commit.
-            has_tables = self._schema_checked or migrations.stored_version(tx)
-            return bool(has_tables and tx.rows(_JOB_IDS, ids=[job_id]))
-
-        return not self._patiently(lambda: self._read(is_visible))
-
-    def migrate(self) -> int:
-        """Bring the schema up to date, and give the version it had."""
-        found = self._patiently(lambda: self._write(migrations.upgrade))
-        self._schema_checked = True
-        return found
-
-    def close(self) -> None:
-        self.dialect.close()
-
-    def _check_schema(self) -> None:
-        if not self._schema_checked:
-            if self._patiently(lambda: self._read(migrations.is_due)):
-                self.migrate()
-            self._schema_checked = True
-
-    def _read(self, query: Callable[[Transaction], T]) -> T:
-        with self.dialect.reading() as cursor:
-            return query(Transaction(self, cursor, self.dialect.compiler))
-
-    def _write(self, change: Callable[[Transaction], T], *, begin: bool = True) -> T:
-        may_be_committed = False
-        try:
-            with self.dialect.writing(begin=begin) as cursor:
-                may_be_committed = not begin
-                tx = Transaction(self, cursor, self.dialect.compiler)
-                result = change(tx)
-                if tx.gates:
-                    admission.review(tx)
-                self.dialect.wake_before_commit(tx)
-                may_be_committed = True
-        except DatabaseUnavailable as error:
-            if may_be_committed and self.dialect.leaves_doubt(error):
-                error.args = (f"{error} (the write may or may not have been committed)",)
-            raise
-        self.dialect.wake_after_commit(tx)
-        if tx.burials or tx.follow_ups:
-            self._announce(tx)
-        return result
-
-    def _join(
-        self, connection: object, change: Callable[[Transaction], T], *, one_statement: bool
-    ) -> T:
-        loan = connections.borrow(self.dialect, connection)
-        if not (self._schema_checked or self.dialect.is_local):
-            loan.aside(self._check_schema)
-        with callers.joined(self, loan, one_statement=one_statement) as tx:
-            if not self._schema_checked:
-                # Our own connection would wait for the write lock that the caller holds.
-                migrations.ensure_current(tx)
-            result = change(tx)
-            self.dialect.wake_before_commit(tx)
-        self.dialect.wake_after_commit(tx)
-        if tx.burials or tx.follow_ups:
-            self._announce(tx)
-        return result
-
-    def _patiently(self, operation: Callable[[], T]) -> T:
-        """Try again for as long as the only trouble is other writers."""
-        started = tried_at = time.monotonic()
-        while True:
-            try:
-                return operation()
-            except Contention as error:
-                now = time.monotonic()
-                # The server may keep the next try waiting as long as it kept this one.
-                if (now - started) + (now - tried_at) >= self.settings.database_timeout:
-                    raise DatabaseUnavailable(self.dialect.explain_wait(error)) from None
-                time.sleep(min(0.0001 + (now - started) / 10, 0.005) * random.uniform(0.2, 1))
-                tried_at = time.monotonic()
+    def link_dependencies(self, job_count: int) -> None:
+        for _ in range(0, job_count, dependency_linking.SLICE):
+            if not self.write(dependency_linking.link_edges):
+                break

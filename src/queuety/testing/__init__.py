@@ -1,8 +1,13 @@
 """Helpers for the tests of a project that uses Queuety."""
 
+from queuety.dispatch.fake.assertions import Fake
+from queuety.dispatch.fake.records import (
+    DispatchedBatch,
+    DispatchedJob,
+    DispatchedWorkflow,
+    SentSignal,
+)
 from queuety.testing.clock import Clock
-from queuety.testing.fake import Fake
-from queuety.testing.records import DispatchedBatch, DispatchedJob, DispatchedWorkflow, SentSignal
 from queuety.testing.scratch import scratch_database
 
 __all__ = [

@@ -6,8 +6,9 @@ import time
 from datetime import UTC, datetime
 from typing import Self
 
-from queuety import Queuety, checks
-from queuety.jobs.backoff import Duration
+from queuety import Queuety
+from queuety.config.backoff import Duration
+from queuety.support import checks
 
 
 class Clock:
@@ -21,12 +22,15 @@ class Clock:
         self._first_offset = self._core.clock_offset
 
     def now(self) -> datetime:
+        """The app's time now, in UTC."""
         return datetime.fromtimestamp(time.time() + self._core.clock_offset, UTC)
 
     def advance(self, duration: Duration) -> None:
+        """Move the app's time forward."""
         self._core.clock_offset += checks.duration("the time to advance by", duration)
 
     def move_to(self, moment: datetime) -> None:
+        """Set the app's time to this moment, which needs a time zone."""
         if not isinstance(moment, datetime) or moment.utcoffset() is None:
             raise checks.refusal("the moment", "a datetime with a time zone", moment)
         self._core.clock_offset = moment.timestamp() - time.time()

@@ -9,9 +9,9 @@ from contextlib import ExitStack
 import pytest
 
 from queuety import Queuety
-from queuety.context import open_apps
+from queuety.app.loading import load_app
+from queuety.jobs.context import open_apps
 from queuety.testing import Clock, Fake, scratch_database
-from queuety.worker.loading import load_app
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

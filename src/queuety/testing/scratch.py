@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from queuety import Queuety
+from queuety.config.urls import DatabaseUrl
 from queuety.testing.clock import Clock
-from queuety.urls import DatabaseUrl
 
 
 @contextmanager

@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from queuety.worker.entries import Finished, attempts_run
 from queuety.worker.executor.executor import Executor
-from queuety.worker.inbox import News
-from queuety.worker.messages import Ends
 from queuety.worker.options import WorkOptions, parse_queues
-from queuety.worker.supervisor import Supervisor
+from queuety.worker.pool.pending_writes import Finished, attempts_run
+from queuety.worker.protocol import Ends
+from queuety.worker.supervisor.inbox import Notice
+from queuety.worker.supervisor.main_loop import Supervisor
 
 if TYPE_CHECKING:
     from queuety.core import Core
@@ -81,8 +81,8 @@ def _execute(core: Core, ends: Ends, supervisor: Supervisor) -> None:
 
 
 def _stop_at_once(supervisor: Supervisor) -> None:
-    supervisor.inbox.post(News.STOP)
-    supervisor.inbox.post(News.STOP)  # as a second signal does, this skips the grace
+    supervisor.inbox.post(Notice.STOP)
+    supervisor.inbox.post(Notice.STOP)  # as a second signal does, this skips the grace
 
 
 @contextmanager

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from queuety import checks
 from queuety.errors import OptionError
+from queuety.support import checks
 from queuety.worker import logs
 
 MOST_PROCESSES = 1024
 MOST_CONCURRENCY = 100_000
+QUEUE_ORDERS = ("strict", "turns")
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class WorkOptions:
     burst: bool = False
     log_level: str = "info"
     log_format: str = "text"
-    in_process: bool = False  # a flush: it does no upkeep, and gives up in an outage
+    queue_order: str = "strict"
+    in_process: bool = False  # a flush: it does no maintenance, and gives up in an outage
 
     @classmethod
     def parse(
@@ -38,6 +40,7 @@ class WorkOptions:
         burst: bool = False,
         log_level: str = "info",
         log_format: str = "text",
+        queue_order: str = "strict",
     ) -> WorkOptions:
         least, most = _pool_size(workers, min_workers, max_workers)
         return cls(
@@ -49,6 +52,7 @@ class WorkOptions:
             burst or once,
             checks.choice("--log-level", log_level.lower(), logs.LEVELS),
             checks.choice("--log-format", log_format.lower(), logs.FORMATS),
+            checks.choice("--queue-order", queue_order, QUEUE_ORDERS),
         )
 
 

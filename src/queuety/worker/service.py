@@ -9,11 +9,12 @@ from functools import partial
 from math import inf
 from time import monotonic
 
-from queuety.app import Queuety
-from queuety.worker.inbox import News
+from queuety.core import Core
+from queuety.worker import logs
 from queuety.worker.options import WorkOptions
-from queuety.worker.processes import ExecutorProcess
-from queuety.worker.supervisor import Supervisor
+from queuety.worker.pool.processes import ExecutorProcess
+from queuety.worker.supervisor.inbox import Notice
+from queuety.worker.supervisor.main_loop import Supervisor
 
 ECHO_WITHIN = 0.1  # a wrapper such as `timeout` passes on a signal that the group has had too
 
@@ -21,11 +22,11 @@ logger = logging.getLogger("queuety.worker")
 
 
 def supervisor_for(
-    app: Queuety, app_spec: str, options: WorkOptions, imports: Sequence[str] = ()
+    core: Core, app_spec: str, options: WorkOptions, imports: Sequence[str] = ()
 ) -> Supervisor:
     """`app_spec` tells executors where to import the app from, and `imports` what else to load."""
-    core = app._core
     core.check_may_spawn()
+    logs.enable_our_loggers()
     least, most = options.min_workers, options.max_workers
     logger.info(
         "Working on %s in %s; processes: %s, concurrency: %d",
@@ -46,11 +47,17 @@ def run_until_signalled(supervisor: Supervisor, *, restore: bool = False) -> Non
     def stop(number: int, _: object) -> None:
         if monotonic() - heard_at.get(number, -inf) > ECHO_WITHIN:
             heard_at[number] = monotonic()
-            supervisor.inbox.post(News.STOP)
+            supervisor.inbox.post(Notice.STOP)
+
+    def hang_up(number: int, frame: object) -> None:
+        if not heard_at:  # a closing terminal may send several, and none means "hurry"
+            stop(number, frame)
 
     earlier = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # not under nohup, nor the app's own
+        earlier[signal.SIGHUP] = signal.signal(signal.SIGHUP, hang_up)
     # The kernel may pick any thread for a signal, while only the main one runs handlers.
-    signal.set_wakeup_fd(supervisor.inbox.clapper.fileno(), warn_on_full_buffer=False)
+    signal.set_wakeup_fd(supervisor.inbox.writer.fileno(), warn_on_full_buffer=False)
     try:
         supervisor.run()
     finally:

@@ -2,7 +2,7 @@ import json
 import os
 from importlib.util import find_spec
 
-if not find_spec("MySQLdb"):
+if os.environ.get("TEST_DJANGO_PYMYSQL") or not find_spec("MySQLdb"):
     import pymysql
 
     pymysql.install_as_MySQLdb()
@@ -17,5 +17,10 @@ TASKS = {
         "BACKEND": "queuety.integrations.django.tasks.QueuetyBackend",
         "OPTIONS": {"max_attempts": 2, "backoff": 0},
     },
+    "unique": {
+        "BACKEND": "queuety.integrations.django.tasks.QueuetyBackend",
+        "OPTIONS": {"unique": True},
+    },
+    "djangos": {"BACKEND": "django.tasks.backends.immediate.ImmediateBackend"},
 }
 globals().update(json.loads(os.environ["TEST_DJANGO_SETTINGS"]))

@@ -17,11 +17,14 @@
     document.querySelector(".find input").focus();
   });
 
-  // On a phone these scroll sideways, and the current one may start out of sight.
+  // After an action, the page that it was started from opens where it was left.
+  const place = `queuety-scroll ${location.pathname}${location.search}`;
+  addEventListener("pagehide", () => sessionStorage.setItem(place, scrollY));
   addEventListener("DOMContentLoaded", () => {
-    for (const link of document.querySelectorAll("nav [aria-current]")) {
-      const bar = link.parentElement;
-      bar.scrollLeft = link.offsetLeft - (bar.clientWidth - link.clientWidth) / 2;
-    }
+    const notice = document.querySelector("#notice");
+    if (!notice) return;
+    scrollTo(0, Number(sessionStorage.getItem(place)));
+    notice.addEventListener("click", () => notice.remove());
+    setTimeout(() => notice.remove(), notice.matches(".good") ? 8000 : 20000);
   });
 }

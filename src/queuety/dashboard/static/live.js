@@ -2,18 +2,29 @@
 
 const LEAST_PAUSE = 2000;
 const LONGEST_PAUSE = 30000;
-const PAUSE_PER_WAIT = 50; // so a page that is slow to make takes at most 2% of the server's time
+const PAUSE_PER_WORK = 50; // so a page that is slow to make takes at most 2% of the server's time
+const PATIENCE = 10000;
 const ENOUGH_ROWS = 50;
 
 const toggle = document.querySelector("#live");
 const stale = document.querySelector("#stale");
 const isOn = () => toggle.ariaPressed === "true";
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+let pause = LEAST_PAUSE;
+let shownAt = Date.now();
+let isLeaving = false;
 
-async function fetchPage(address) {
-  const response = await fetch(address, { redirect: "manual" });
+async function fetchPage({ pathname, search }) {
+  // By its origin, since fetch refuses an address that has a user and a password.
+  const response = await fetch(location.origin + pathname + search, {
+    redirect: "manual",
+    headers: { "Queuety-Refresh": "1" },
+    signal: AbortSignal.timeout(PATIENCE),
+  });
   if (response.type === "opaqueredirect") throw new Error("reload it, and sign in again if asked");
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const work = response.headers.get("Server-Timing")?.match(/page;dur=(\d+)/)?.[1] ?? 0;
+  pause = Math.min(Math.max(LEAST_PAUSE, work * PAUSE_PER_WORK), LONGEST_PAUSE);
   if (response.ok && page.querySelector("main")) return page;
   throw new Error(page.querySelector("#problem")?.textContent ?? `status ${response.status}`);
 }
@@ -50,31 +61,43 @@ function patchChildren(old, fresh) {
 }
 
 function mayRefresh() {
-  const isInUse = document.querySelector(":popover-open") || getSelection().type === "Range";
-  return isOn() && !document.hidden && !isInUse;
+  const isInUse = document.querySelector(":popover-open, :checked[form]") || getSelection().type === "Range";
+  return isOn() && !document.hidden && !isInUse && !isLeaving;
 }
 
 function showTrouble(error) {
-  stale.querySelector("span").textContent = `This page is out of date: ${error.message}`;
+  const cause = error.name === "TimeoutError" ? "the server does not answer" : error.message;
+  stale.querySelector("span").textContent = `This page is out of date: ${cause}`;
   stale.hidden = false;
 }
 
+function showAge() {
+  const age = Date.now() - shownAt;
+  const isLive = mayRefresh() && stale.hidden && age < pause + LEAST_PAUSE * 1.5;
+  const seconds = Math.floor(age / 1000);
+  const words = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`;
+  toggle.classList.toggle("is-live", isLive);
+  toggle.firstChild.textContent = isLive ? `Live, ${words}` : `${words} old`;
+}
+
 async function keepFresh() {
-  let pause = LEAST_PAUSE;
   while (toggle.isConnected) {
     await sleep(pause);
     if (!mayRefresh()) continue;
-    const began = performance.now();
     try {
-      const page = await fetchPage(location.pathname + location.search);
+      const askedAt = Date.now();
+      const page = await fetchPage(location);
       if (document.querySelector("#problem")) return location.reload();
       stale.hidden = true;
       if (!mayRefresh()) continue;
+      const status = () => document.querySelector("h1 .badge")?.textContent;
+      const before = status();
       patch(document.querySelector("main"), page.querySelector("main"));
+      shownAt = askedAt;
+      if (status() !== before) document.querySelector("#notice")?.remove();
       if (!page.querySelector("#live")) toggle.remove();
-      pause = Math.min(Math.max(LEAST_PAUSE, (performance.now() - began) * PAUSE_PER_WAIT), LONGEST_PAUSE);
     } catch (error) {
-      if (!document.querySelector("#problem")) showTrouble(error);
+      if (!document.querySelector("#problem") && !isLeaving) showTrouble(error);
     }
   }
 }
@@ -84,7 +107,7 @@ async function searchOn(results) {
   let link;
   while ((link = results.querySelector("[data-searching]")) && rows.children.length < ENOUGH_ROWS) {
     link.textContent = "Searching…";
-    const page = await fetchPage(link.href);
+    const page = await fetchPage(link);
     rows.append(...page.querySelectorAll("#results tbody tr"));
     link.replaceWith(page.querySelector("#results footer > :last-child"));
   }
@@ -92,6 +115,11 @@ async function searchOn(results) {
 
 if (toggle) {
   toggle.addEventListener("click", () => (toggle.ariaPressed = String(!isOn())));
+  // A refresh between the two clicks of a double click would make them two different forms.
+  addEventListener("submit", () => (isLeaving = true));
+  addEventListener("pageshow", () => (isLeaving = false));
+  setInterval(showAge, 500);
+  showAge();
   keepFresh();
 }
 if (document.querySelector("[data-searching]")) {

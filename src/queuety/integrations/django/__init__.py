@@ -16,7 +16,7 @@ if not TYPE_CHECKING:
         """The app is made when first asked for, since that takes Django's settings."""
         if name != "app":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from queuety.extras import require
+        from queuety.support.extras import require
 
         django = require("django", "django")
         from django.apps import apps

@@ -32,7 +32,7 @@ class QueuetyConfig(AppConfig):
                 app.discover(f"{config.name}.jobs")
         for package in configuration.discover:
             app.discover(package)
-        post_migrate.connect(_after_migrate, sender=self)
+        post_migrate.connect(after_migrate, sender=self)
 
 
 def _layer(given: object) -> object:
@@ -42,6 +42,6 @@ def _layer(given: object) -> object:
     return found() if isinstance(found, type) else found
 
 
-def _after_migrate(using: str, **details: Any) -> None:
+def after_migrate(using: str, **details: Any) -> None:
     # `flush` sends the signal too, as after each TransactionTestCase.
     core_of(app).follow_migrate(using, was_flush="plan" not in details)

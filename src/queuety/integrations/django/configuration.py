@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from queuety.urls import DatabaseUrl
+from queuety.config.urls import DatabaseUrl
 
 IN_MEMORY = DatabaseUrl("sqlite", "sqlite:///:memory:")
 
-# Options that are for Django or for psycopg, and mean nothing to libpq.
-_NOT_FOR_LIBPQ = {
-    *("assume_role", "isolation_level", "pool", "server_side_binding"),
+# Options that have no bearing on where a connection leads.
+_NOT_IN_URL = {
+    *("isolation_level", "pool", "server_side_binding"),
     *("context", "cursor_factory", "prepare_threshold"),
 }
 _FOR_MYSQL = ("unix_socket", "read_default_file", "read_default_group", "auth_plugin", "ssl_mode")
+_OVERRIDES = {"db": "NAME", "database": "NAME", "host": "HOST", "port": "PORT", "user": "USER"}
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,24 @@ def _listed(values: dict[str, Any], name: str) -> Sequence[Any]:
     return found
 
 
+def driver_options(database: Any) -> dict[str, Any]:
+    """What Django's backend would give its driver now. Some make a new password each time."""
+    options: dict[str, Any] = dict(database.get_connection_params())
+    if role := database.settings_dict["OPTIONS"].get("assume_role"):
+        options["assume_role"] = role
+    return options
+
+
 def url_of(database: Any) -> DatabaseUrl | None:
-    """Where a Django connection leads, if a queue can live there."""
+    """Where a Django connection leads, if a queue can live there.
+
+    A server's URL is only shown and compared. Connections are made with `driver_options`.
+    """
     match database.vendor:
         case "sqlite" if database.is_in_memory_db():
             return IN_MEMORY
         case "sqlite":
-            text = str(database.settings_dict["NAME"])
+            text = _sqlite_path(database.settings_dict)
         case "postgresql":
             text = _postgresql_url(database.settings_dict)
         case "mysql":
@@ -69,12 +82,15 @@ def url_of(database: Any) -> DatabaseUrl | None:
     return DatabaseUrl.parse(f"DATABASES[{database.alias!r}]", text)
 
 
+def _sqlite_path(given: dict[str, Any]) -> str:
+    name = str(given["OPTIONS"].get("database", given["NAME"]) or "")
+    if name.startswith("file:"):  # Django has SQLite read every name as a URI
+        name = unquote(urlsplit(name).path)
+    return name and str(Path(name).absolute())
+
+
 def _postgresql_url(given: dict[str, Any]) -> str:
-    options = {
-        name: value for name, value in given["OPTIONS"].items() if name not in _NOT_FOR_LIBPQ
-    }
-    if role := given["OPTIONS"].get("assume_role"):
-        options["options"] = f"{options.get('options', '')} -c role={role}".strip()
+    options = {name: value for name, value in given["OPTIONS"].items() if name not in _NOT_IN_URL}
     if {"/", ","} & set(f"{given['HOST']}{given['PORT']}"):  # a socket's folder, or several hosts
         options |= {"host": given["HOST"], "port": given["PORT"]}
         given = {**given, "HOST": "", "PORT": ""}
@@ -83,8 +99,12 @@ def _postgresql_url(given: dict[str, Any]) -> str:
 
 def _mysql_url(database: BaseDatabaseWrapper) -> str:
     given: dict[str, Any] = database.settings_dict
-    options = {name: given["OPTIONS"].get(name) for name in _FOR_MYSQL}
-    options |= {f"ssl_{name}": value for name, value in (given["OPTIONS"].get("ssl") or {}).items()}
+    own = given["OPTIONS"]
+    options = {name: own.get(name) for name in _FOR_MYSQL}
+    if isinstance(tls := own.get("ssl"), Mapping):
+        options |= {f"ssl_{name}": value for name, value in tls.items()}
+    overrides = {_OVERRIDES[name]: value for name, value in own.items() if name in _OVERRIDES}
+    given = {**given, **overrides}
     if given["HOST"].startswith("/"):
         options["unix_socket"], given = given["HOST"], {**given, "HOST": ""}
     is_mysqlclient = database.Database.__name__ == "MySQLdb"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from asgiref.sync import sync_to_async
@@ -12,17 +13,22 @@ from django.db import connections
 from msgspec.structs import replace
 
 from queuety import ConfigurationError, OptionError, Queuety, UnknownHandler
+from queuety.config.settings import Settings
+from queuety.config.urls import DatabaseUrl
 from queuety.core import Core
-from queuety.dispatch.outbox import Outbox
+from queuety.dispatch.dispatcher import Dispatcher
 from queuety.integrations.django import testing
-from queuety.integrations.django.configuration import IN_MEMORY, read_configuration, url_of
+from queuety.integrations.django.configuration import (
+    IN_MEMORY,
+    driver_options,
+    read_configuration,
+    url_of,
+)
 from queuety.integrations.django.connections import FreshConnections, in_transaction
-from queuety.integrations.django.lending import LentConnection
+from queuety.integrations.django.shared_connection import SharedConnection
 from queuety.jobs.handlers import Handler
 from queuety.jobs.names import load
 from queuety.jobs.registry import Registry
-from queuety.settings import Settings
-from queuety.urls import DatabaseUrl
 
 if TYPE_CHECKING:
     from queuety.jobs.attempts import Assignment
@@ -55,17 +61,17 @@ def core_of(app: Queuety) -> DjangoCore:
 
 class DjangoCore(Core):
     def __init__(self, app: Queuety, settings: Settings, database: Any) -> None:
-        super().__init__(app, settings, ())
-        self.registry = _RegistryWithTasks()
-        self.outbox = _Outbox(self)
+        super().__init__(app, settings, (), app._core.extensions)
+        self.registry = _RegistryWithTasks(self.registry.factories, self.registry.keyring)
+        self.dispatcher = _Dispatcher(self)
         self.find_connection = self._open_transaction
-        self.surroundings.append(self._surround)
+        self.attempt_contexts.append(self._attempt_context)
         self._database = database  # the connection of the thread that runs tests
         self._real_name = self._name = database.settings_dict["NAME"]
         self._url = _url_if_any(database)
         self._own_url = None if settings.database_url == self._url else settings.database_url
         self._homes = {settings.database_url}  # everywhere that following Django has led
-        self._lent: LentConnection | None = None
+        self._shared: SharedConnection | None = None
         testing.before_dropping_or_cloning(database, self.close)
 
     @property
@@ -77,13 +83,19 @@ class DjangoCore(Core):
     def store(self) -> Store:
         if testing.is_under_way():
             self._protect_real_queue()
-        lent = self.lent_connection()
-        return lent.store if lent else super().store
+        shared = self.shared_connection()
+        return shared.store if shared else super().store
 
     def close(self) -> None:
         super().close()
-        if self._lent:
-            self._lent.store.close()
+        if self._shared:
+            self._shared.store.close()
+
+    def _open_store(self) -> Store:
+        store = super()._open_store()
+        if self.settings.database_url == self._url:
+            store.dialect.framework_options = partial(driver_options, self._database)
+        return store
 
     def check_may_spawn(self) -> None:
         if testing.is_under_way() or (self.alias and self._url == IN_MEMORY):
@@ -107,7 +119,7 @@ class DjangoCore(Core):
     def _follow_test_runner(self) -> None:
         """It renames the database in place, and sends no signal."""
         if (name := self._database.settings_dict["NAME"]) != self._name:
-            self._name, self._url, self._lent = name, _url_if_any(self._database), None
+            self._name, self._url, self._shared = name, _url_if_any(self._database), None
         # The runner knows nothing of a DATABASE_URL, so that queue moves into its test database.
         home = self._url if testing.is_under_way() else self._own_url or self._url
         if home and self.settings.database_url in self._homes - {home}:
@@ -123,13 +135,13 @@ class DjangoCore(Core):
                 "cannot hold one: use app.fake(), queuety_app or scratch_database"
             )
 
-    def lent_connection(self) -> LentConnection | None:
+    def shared_connection(self) -> SharedConnection | None:
         if not self._is_hosted():
             return None
-        if self._url != IN_MEMORY and not testing.needs_lending(self._database):
+        if self._url != IN_MEMORY and not testing.needs_shared_connection(self._database):
             return None
-        self._lent = self._lent or LentConnection(self._open_store(), self._database)
-        return self._lent
+        self._shared = self._shared or SharedConnection(self._open_store(), self._database)
+        return self._shared
 
     def _open_transaction(self) -> object:
         databases = connections.all(initialized_only=True)
@@ -143,9 +155,9 @@ class DjangoCore(Core):
             )
         return atomic.get(self.alias or "")
 
-    def _surround(self, job: Assignment) -> AbstractContextManager[object]:
-        lent = self.lent_connection()
-        return lent.attempt() if lent else FreshConnections()
+    def _attempt_context(self, job: Assignment) -> AbstractContextManager[object]:
+        shared = self.shared_connection()
+        return shared.attempt() if shared else FreshConnections()
 
 
 def _url_if_any(database: Any) -> DatabaseUrl | None:
@@ -154,13 +166,19 @@ def _url_if_any(database: Any) -> DatabaseUrl | None:
     return None
 
 
-class _Outbox(Outbox):
+class _Dispatcher(Dispatcher):
     _core: DjangoCore
 
     def _transaction(self, connection: object) -> object:
-        chosen, lent = super()._transaction(connection), self._core.lent_connection()
-        is_lent = lent and getattr(chosen, "connection", False) is lent.database.connection
-        return None if is_lent else chosen  # what is written on that one joins it anyway
+        chosen, shared = super()._transaction(connection), self._core.shared_connection()
+        is_shared = shared and getattr(chosen, "connection", False) is shared.database.connection
+        return None if is_shared else chosen  # what is written on that one joins it anyway
+
+    def _may_use_other_threads(self) -> bool:
+        return self._core.shared_connection() is None
+
+    def can_submit(self, connection: object) -> bool:
+        return connection is False and self._may_use_other_threads()
 
     async def awaited(self, connection: Any, send: Callable[[object], T]) -> T:
         if connection is not None and not hasattr(connection, "ensure_connection"):

@@ -21,7 +21,7 @@ def is_under_way() -> bool:
     return hasattr(state, "saved_data")
 
 
-def needs_lending(database: Any) -> bool:
+def needs_shared_connection(database: Any) -> bool:
     # Our own connection would put a SQLite file in WAL mode, which --parallel cannot copy.
     if database.vendor == "sqlite":
         return is_under_way()
@@ -36,7 +36,7 @@ def check_access(database: Any, real_name: object) -> None:
     """If no test asks for a database, Django makes none, and its settings lead to the real one."""
     if threading.current_thread() is threading.main_thread():
         with suppress(SynchronousOnlyOperation):
-            database.cursor().close()  # for Django's own refusal, which people know
+            database.cursor().close()  # so that Django raises its own, familiar error
     given = database.settings_dict
     is_in_memory = database.vendor == "sqlite" and database.is_in_memory_db()
     is_real = given["NAME"] == real_name != given["TEST"]["NAME"] and not is_in_memory
@@ -68,6 +68,6 @@ def empty_tables(database: Any, prefix: str) -> None:
     tables = [
         name
         for name in names
-        if name.lower().startswith(prefix) and name[len(prefix) :] != "schema"
+        if name.lower().startswith(prefix) and name[len(prefix) :] not in ("schema", "migrations")
     ]
     database.ops.execute_sql_flush(database.ops.sql_flush(no_style(), tables))

@@ -8,14 +8,27 @@ from functools import cached_property
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from queuety import checks
-from queuety.errors import JobInterrupted, JobTimeout
-from queuety.jobs.attempts import Assignment
+from queuety.errors import JobInterrupted, JobStateError, JobTimeout
+from queuety.jobs import streams
+from queuety.jobs.attempts import HOOK_OWNER, Assignment
+from queuety.jobs.branch_tokens import TURN_PREFIX
 from queuety.jobs.demands import Demand
-from queuety.jobs.payloads import encode_result
 from queuety.middleware.attempt import Parked
-from queuety.worker.executor.line import Line
-from queuety.worker.messages import Ask, Deadline, Progress, Spent, StopReason, Strike, WindowsUsed
+from queuety.serialization import encode_result
+from queuety.support import checks
+from queuety.support.threads import async_twin
+from queuety.worker.executor.pipes import SupervisorPipes
+from queuety.worker.protocol import (
+    Ask,
+    Deadline,
+    Decline,
+    Emitted,
+    Progress,
+    Spent,
+    StopReason,
+    Strike,
+    WindowsUsed,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -41,6 +54,7 @@ class Attempt:
     handler_name = ""
     stop: StopReason | None = None
     interrupt: Callable[[Attempt], bool] | None = None  # set while users' code may be stopped
+    callbacks: Attempt | None = None  # takes the timeouts while listeners run
     has_ended = False
     was_called = False
     result: Any = None
@@ -54,12 +68,14 @@ class Attempt:
     _limit: _TimeLimit | None = None  # once a middleware has set one
     _used_grants: tuple[Demand, ...] = ()
     _progress: dict[str, object] | None = None
+    _emitted_bytes = 0
+    _id_kind = "job"
 
-    def __init__(self, core: Core, line: Line, assignment: Assignment) -> None:
+    def __init__(self, core: Core, pipes: SupervisorPipes, assignment: Assignment) -> None:
         self.core = core
         self.assignment = assignment
         self.started = monotonic()
-        self._line = line
+        self._pipes = pipes
 
     # For the job
 
@@ -80,6 +96,13 @@ class Attempt:
         return self.assignment.queue
 
     @property
+    def tags(self) -> dict[str, str | int]:
+        tags = dict(self.assignment.tags or ())
+        for member in self.assignment.members:  # a chunk has only those that all its jobs share
+            tags = dict(tags.items() & (member.tags or {}).items())
+        return tags
+
+    @property
     def app(self) -> Queuety:
         return self.core.app
 
@@ -89,13 +112,32 @@ class Attempt:
         self._tell(Progress(self.assignment.id, text))
         self._progress = merged
 
+    def emit(self, data: object) -> None:
+        job, max_bytes = self.assignment, self.core.settings.max_payload_bytes
+        if self.has_ended or job.owner == HOOK_OWNER:
+            raise JobStateError(f"the attempt of job {self.id} has ended, so it can emit no more")
+        if job.handler.startswith(TURN_PREFIX):
+            raise JobStateError("a durable function is replayed, so only its steps can emit")
+        text = streams.encode_item(data, max_bytes)
+        self._emitted_bytes = streams.charge(self._emitted_bytes, text, len(job.jobs), max_bytes)
+        self._pipes.send(Emitted(job.id, text))
+
+    def emitted(self) -> list[streams.StreamItem]:
+        from queuety.store.streams import reading
+
+        return self.core.store.read(reading.emitted_before, self.id, self.assignment.claim)
+
+    aemitted = async_twin(emitted)
+
     def spend(self, units: int) -> None:
+        if self.assignment.handler.startswith(TURN_PREFIX):
+            raise JobStateError("a durable function is replayed, so only its steps can spend")
         self.spent += checks.count("the units to spend", units, least=0)
         self._tell(Spent(self.assignment.id, self.spent))
 
     # For middleware
 
-    def ask(self, demand: Demand) -> Future[bool]:
+    def ask(self, demand: Demand, *, defers: bool) -> Future[bool]:
         from concurrent.futures import Future
 
         self.raise_if_stopped()
@@ -105,9 +147,13 @@ class Attempt:
         if demand in self.assignment.granted and not (demand.probe or demand in self._used_grants):
             self._used_grants += (demand,)
             answer.set_result(True)
+        elif demand in self._open_offers:
+            self._open_offers.remove(demand)
+            answer.set_result(True)
         else:
+            self.decline_offers(demand.gate)
             self.has_asked, self._answer = True, answer
-            self._tell(Ask(self.assignment.id, demand))
+            self._tell(Ask(self.assignment.id, demand, defers))
         return answer
 
     def strike(self, throttle: Demand) -> None:
@@ -137,16 +183,40 @@ class Attempt:
     # For the executor
 
     @cached_property
-    def threads(self) -> set[Future[Any]]:
-        """The unfinished calls that an async job has given to `asyncio.to_thread`."""
+    def pool_calls(self) -> set[Future[Any]]:
+        """The unfinished calls that the job has given to thread pools."""
         return set()
+
+    def begin_callbacks(self) -> Attempt:
+        """Set the job's deadline aside. Gives the stand-in that is stopped if listeners overrun."""
+        stand_in = self.callbacks = Attempt(self.core, self._pipes, self.assignment)
+        seconds = self.core.settings.max_execution_time
+        ends_at = stand_in.started + seconds if seconds else None
+        stand_in._set_limit(_TimeLimit(ends_at, seconds, is_default=True))
+        return stand_in
+
+    def restart_clock(self) -> None:
+        self.started = monotonic()
+        self._set_limit(self._current_limit())
+
+    def set_interrupt(self, interrupt: Callable[[Attempt], bool] | None) -> None:
+        with self._pipes.lock:
+            self.interrupt = interrupt
 
     def note_call(self) -> None:
         self.raise_if_stopped()  # a middleware may have swallowed the stop, to try again
         self.was_called = True
+        if self.assignment.offered:
+            self.decline_offers()
         granted = self.assignment.granted
         if self._holds_window or (granted and any(demand.window for demand in granted)):
             self._tell(WindowsUsed(self.assignment.id))
+
+    def decline_offers(self, gate: str | None = None) -> None:
+        """Give back the room that no middleware has taken up, in one gate or in all."""
+        for offer in [offer for offer in self._open_offers if gate in (None, offer.gate)]:
+            self._open_offers.remove(offer)
+            self._pipes.send(Decline(self.assignment.id, offer))
 
     def hear_answer(self, granted: bool) -> None:
         if self._answer and not self._answer.done():
@@ -154,7 +224,10 @@ class Attempt:
 
     def halt(self, reason: StopReason) -> None:
         """Called from another thread. An attempt is interrupted once; the kill comes next."""
-        with self._line.lock:
+        if (stand_in := self.callbacks) and reason is StopReason.TIMEOUT:
+            stand_in.halt(reason)
+            return
+        with self._pipes.lock:
             if not (self.stop or self.has_ended or self._is_outdated(reason)):
                 self.stop, self._is_interrupt_owed = reason, bool(self.interrupt)
             if self._is_interrupt_owed and self.interrupt:  # the supervisor repeats its call
@@ -171,7 +244,7 @@ class Attempt:
             raise self.stop_error()
 
     def end(self) -> None:
-        with self._line.lock:
+        with self._pipes.lock:
             self.has_ended, self.interrupt = True, None
 
     def check_deadline(self, now: float) -> None:
@@ -187,6 +260,10 @@ class Attempt:
         if self.stop in _INTERRUPTIONS:
             return JobInterrupted(_INTERRUPTIONS[self.stop])
         return JobTimeout(f"it ran for longer than {self._current_limit().seconds:g} s")
+
+    @cached_property
+    def _open_offers(self) -> list[Demand]:
+        return list(self.assignment.offered)
 
     def _is_outdated(self, reason: StopReason) -> bool:
         """The supervisor may have called time just before it heard of a later deadline."""
@@ -205,4 +282,4 @@ class Attempt:
 
     def _tell(self, report: Ask | Deadline | Progress | Spent | Strike | WindowsUsed) -> None:
         if not self.has_ended:  # a thread that the job left behind no longer speaks for it
-            self._line.send(report)
+            self._pipes.send(report)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import Context
 from typing import Any, TypeVar
 
-from queuety.context import running_job
-from queuety.worker.executor.attempt import Attempt
+from queuety.worker.executor.pool_calls import track
 
 SPARE_THREADS = 32
 
@@ -28,19 +28,30 @@ class EventLoop:
         self._thread = threading.Thread(target=self._serve, name="queuety-loop", daemon=True)
         self._thread.start()
 
-    def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        self._loop.call_soon_threadsafe(self._create_task, coroutine)
+    def start(self, coroutine: Coroutine[Any, Any, None], context: Context) -> None:
+        """Run it as a task in `context`, which no thread may have entered."""
+        self._loop.call_soon_threadsafe(self._create_task, coroutine, context)
 
-    def run(self, coroutine: Coroutine[Any, Any, Any]) -> None:
-        asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
+    def run(self, awaitable: Awaitable[T], context: Context) -> T:
+        """As `start`, but wait for it, and give what it returns or raise what it raises."""
+        ended: Future[T] = Future()
+
+        async def relay() -> None:
+            try:
+                ended.set_result(await awaitable)
+            except BaseException as error:
+                ended.set_exception(error)
+
+        self.start(relay(), context)
+        return ended.result()
 
     def close(self) -> None:
         self._closing = True
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
 
-    def _create_task(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        task = self._loop.create_task(coroutine)
+    def _create_task(self, coroutine: Coroutine[Any, Any, None], context: Context) -> None:
+        task = self._loop.create_task(coroutine, context=context)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -53,11 +64,7 @@ class EventLoop:
 
 
 class _JobThreads(ThreadPoolExecutor):
-    """Serves `asyncio.to_thread`, and tells each attempt which calls are its own."""
+    """Serves `asyncio.to_thread`. It tracks its own calls, since a flush tracks no other pool's."""
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        call = super().submit(fn, *args, **kwargs)
-        if isinstance(attempt := running_job.get(), Attempt):
-            attempt.threads.add(call)
-            call.add_done_callback(attempt.threads.discard)
-        return call
+        return track(super().submit(fn, *args, **kwargs))

@@ -6,28 +6,31 @@ import logging
 import os
 import threading
 from collections.abc import Callable
-from functools import cached_property
-from inspect import iscoroutine
+from contextvars import Context, copy_context
+from functools import partial
+from inspect import isawaitable
 from queue import SimpleQueue
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from queuety.errors import UnknownHandler
-from queuety.events import JobEvent
 from queuety.jobs.attempts import HOOK_OWNER, Assignment, Ending, Outcome
 from queuety.jobs.handlers import Handler
-from queuety.worker.executor import calling
+from queuety.worker import provisional
+from queuety.worker.executor import callbacks, calling
 from queuety.worker.executor.attempt import Attempt
+from queuety.worker.executor.chunks import ChunkHandler, JobEnd, ends_of_chunk
 from queuety.worker.executor.hooks import HookAttempt, HookHandler, KeptErrors
-from queuety.worker.executor.interrupts import Interrupt, ThreadInterrupt, interrupt_for_this_thread
-from queuety.worker.executor.line import Line
-from queuety.worker.executor.verdict import judge
-from queuety.worker.messages import Answer, Ends, Ready, Stop
+from queuety.worker.executor.interrupts import Interrupt, disarm, interrupt_for_this_thread
+from queuety.worker.executor.job_contexts import JobContexts
+from queuety.worker.executor.outcomes import outcome_of
+from queuety.worker.executor.pipes import SupervisorPipes
+from queuety.worker.executor.raised_holds import RaisedHolds
+from queuety.worker.executor.runners import Runners
+from queuety.worker.protocol import Answer, Ended, Ends, Ready, Stop
 
 if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
-
     from queuety.core import Core
-    from queuety.worker.executor.event_loop import EventLoop
 
 logger = logging.getLogger("queuety.worker")
 
@@ -35,11 +38,14 @@ logger = logging.getLogger("queuety.worker")
 class Executor:
     def __init__(self, core: Core, ends: Ends, concurrency: int) -> None:
         self._core = core
-        self._line = Line(ends)
+        self._pipes = SupervisorPipes(ends)
         self._concurrency = concurrency
         self._free_slots: SimpleQueue[None] = SimpleQueue()
         self._running: dict[int, Attempt] = {}
         self._errors = KeptErrors()
+        self._holds = RaisedHolds()
+        self._contexts = JobContexts()
+        self._runners = Runners(concurrency)
         self._pid = os.getpid()
 
     def run(self) -> None:
@@ -47,100 +53,140 @@ class Executor:
         threading.Thread(target=self._listen, daemon=True).start()
         try:
             for hook in self._core.startup_hooks:
-                self._run_hook(hook)
-            self._line.send(Ready())
+                self._contexts.set_up(partial(self._run_hook, hook))
+            self._pipes.send(Ready())
             with interrupt_for_this_thread() as interrupt:
                 self._serve(interrupt)
             self._run_shutdown_hooks()
         finally:
-            if "_threads" in vars(self):
-                self._threads.shutdown()
-            if "_loop" in vars(self):
-                self._loop.close()
+            self._runners.close()
 
     def _serve(self, interrupt: Interrupt) -> None:
         for _ in range(self._concurrency - 1):
             self._free_slots.put(None)
-        for assignment in self._line.assignments():
+        for assignment in self._pipes.assignments():
             self._start(assignment, interrupt)
             self._free_slots.get()  # before the next ticket, since taking that starts its job
         for _ in range(self._concurrency - 1):
             self._free_slots.get()
 
     def _start(self, assignment: Assignment, interrupt: Interrupt) -> None:
+        has_expired = assignment.start_by is not None and monotonic() >= assignment.start_by
+        if has_expired or (assignment.requested_at and self._holds.forbid(assignment)):
+            return self._report(Outcome(assignment.id, assignment.claim, Ending.HANDED_BACK))
         kind = HookAttempt if assignment.owner == HOOK_OWNER else Attempt
-        attempt = self._running[assignment.id] = kind(self._core, self._line, assignment)
+        attempt = self._running[assignment.id] = kind(self._core, self._pipes, assignment)
         try:
             handler = self._handler_of(assignment)
         except UnknownHandler:
             return self._report(Outcome(assignment.id, assignment.claim, Ending.UNKNOWN))
         except BaseException as error:  # importing its module failed
-            return self._finish(attempt, None, error)
+            return self._contexts.for_job().run(self._finish, attempt, None, error, interrupt)
+        if handler.secrets and (key := handler.secrets.missing_key(assignment.payload)):
+            return self._report(Outcome(assignment.id, assignment.claim, Ending.UNKNOWN, note=key))
         attempt.handler_name = handler.name
-        if self._core.listeners.by_event:
-            self._announce("started", assignment)
-        if handler.is_async:
-            self._loop.start(self._run_async(attempt, handler))
+        if handler.takes_chunks and assignment.policy is None:
+            handler = ChunkHandler(handler, assignment)
+        elif assignment.members:
+            unrun = Outcome(assignment.id, assignment.claim, Ending.HANDED_BACK, leaves_chunks=True)
+            return self._report(unrun)
+        context = self._contexts.for_job()
+        run = self._run if assignment.policy is None else self._settle
+        if handler.is_async and not (assignment.policy or callbacks.is_heard(attempt, "started")):
+            self._runners.loop().start(self._run_async(attempt, handler), context)
         elif self._concurrency == 1:
-            self._finish(attempt, handler, calling.call(attempt, handler, interrupt))
+            context.run(run, attempt, handler, interrupt)
         else:
-            self._threads.submit(self._run_in_thread, attempt, handler)
+            self._runners.in_thread(context, partial(run, attempt, handler))
         return None
 
     def _handler_of(self, assignment: Assignment) -> Handler:
-        if assignment.owner == HOOK_OWNER:
-            return HookHandler(self._core, assignment, self._errors)
+        """What a module sets as it is imported holds for every job, however late the import."""
         registry = self._core.registry
-        return registry.cached(assignment.handler) or registry.resolve(assignment.handler)
+        load: Callable[[], Handler]
+        if assignment.owner == HOOK_OWNER:
+            load = partial(HookHandler, self._core, assignment, self._errors)
+        elif handler := registry.cached(assignment.handler):
+            return handler
+        else:
+            load = partial(registry.resolve, assignment.handler)
+        return self._contexts.set_up(lambda shared: shared.run(load))
 
-    def _run_in_thread(self, attempt: Attempt, handler: Handler) -> None:
-        self._finish(attempt, handler, calling.call(attempt, handler, ThreadInterrupt()))
+    def _run(self, attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:
+        if self._core.listeners.by_event and callbacks.is_heard(attempt, "started"):
+            callbacks.announce_start(attempt, interrupt)
+        if handler.is_async:
+            self._runners.loop().start(self._run_async(attempt, handler), copy_context())
+        else:
+            raised = calling.call(attempt, handler, interrupt, self._runners.loop)
+            self._finish(attempt, handler, raised, interrupt)
+
+    def _settle(self, attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:
+        try:
+            try:
+                attempt.interrupt = interrupt
+                outcome = provisional.settle(attempt.assignment, handler)
+            finally:
+                disarm(attempt, interrupt)
+        except BaseException as error:
+            self._finish(attempt, None, error, interrupt)
+        else:
+            self._report(outcome)
 
     async def _run_async(self, attempt: Attempt, handler: Handler) -> None:
-        self._finish(attempt, handler, await calling.acall(attempt, handler))
+        self._finish(attempt, handler, await calling.acall(attempt, handler), None)
 
     def _finish(
-        self, attempt: Attempt, handler: Handler | None, raised: BaseException | None
+        self,
+        attempt: Attempt,
+        handler: Handler | None,
+        raised: BaseException | None,
+        interrupt: Interrupt | None,  # None on the event loop, which no callback may block
     ) -> None:
         if isinstance(raised, SystemExit) and os.getpid() != self._pid:
             raise raised  # this is a child that the job forked, and it means it
-        outcome, error = judge(attempt, raised)
-        if error is not None:
-            outcome.has_failed_hook = bool(handler and handler.has_failed_hook)
-            self._note_failure(attempt.assignment, outcome, error)
-        elif self._core.listeners.by_event and outcome.ending <= Ending.SKIPPED:
-            self._announce("completed", attempt.assignment, outcome.seconds)
-        self._report(outcome)
+        if attempt.assignment.members or type(handler) is ChunkHandler:
+            ends = ends_of_chunk(attempt, handler, raised)
+            outcome = ends[0].outcome
+        else:
+            outcome, error = outcome_of(attempt, handler, raised)
+            if error is None and not self._core.listeners.by_event:
+                return self._report(outcome)
+            ends = [JobEnd(attempt.assignment, outcome, error)]
+        self._holds.note_raised(outcome)
+        for end in ends:
+            if end.error is not None:
+                end.outcome.has_failed_hook = bool(handler and handler.has_failed_hook)
+        if not (heard := [end for end in ends if callbacks.are_due_after(attempt, end.outcome)]):
+            self._report(outcome)
+        elif interrupt:
+            self._announce_and_report(attempt, outcome, heard, interrupt)
+        else:
+            rest = partial(self._announce_and_report, attempt, outcome, heard)
+            self._runners.in_thread(copy_context(), rest)
+        return None
 
-    def _note_failure(self, assignment: Assignment, outcome: Outcome, error: BaseException) -> None:
-        if outcome.ending is Ending.INTERRUPTED:
-            return  # no fault of the job's, and the record will say who stopped it
-        is_buried = assignment.is_last or outcome.ending is Ending.GAVE_UP
-        if is_buried and (hooks := outcome.has_failed_hook + assignment.has_catch):
-            self._errors.keep(assignment, error, hooks)
-            outcome.keeps_error = True
-        logger.error("%s failed", assignment.describe(), exc_info=error, extra=assignment.tags())
-        self._announce("failed", assignment, outcome.seconds, error)
+    def _announce_and_report(
+        self, attempt: Attempt, report: Outcome, ends: list[JobEnd], interrupt: Interrupt
+    ) -> None:
+        self._pipes.send(Ended(report.id, report))
+        callbacks.announce_ends(attempt, interrupt, ends)
+        for job, outcome, error in ends:
+            hooks = outcome.has_failed_hook + job.has_catch
+            if error is not None and hooks and (job.is_last or outcome.ending is Ending.GAVE_UP):
+                self._errors.keep(job, error, hooks)
+                outcome.keeps_error = True
+        self._report(report)
 
     def _report(self, outcome: Outcome) -> None:
         self._running.pop(outcome.id, None)
-        self._line.send(outcome)
+        self._pipes.send(outcome)
+        if outcome.holds or outcome.members:
+            self._holds.note_reported(outcome)
         self._free_slots.put(None)
 
-    def _announce(
-        self,
-        event: str,
-        job: Assignment,
-        seconds: float | None = None,
-        error: BaseException | None = None,
-    ) -> None:
-        if job.owner != HOOK_OWNER:
-            self._core.listeners.emit(
-                JobEvent(event, job.id, job.handler, job.queue, job.attempt, seconds, error)
-            )
-
     def _listen(self) -> None:
-        self._line.listen(self._obey)
+        self._pipes.listen(self._obey)
         for attempt in list(self._running.values()):  # only a failed supervisor leaves any
             attempt.abandon()
 
@@ -154,22 +200,10 @@ class Executor:
     def _run_shutdown_hooks(self) -> None:
         for hook in self._core.shutdown_hooks:
             try:
-                self._run_hook(hook)
+                self._contexts.set_up(partial(self._run_hook, hook))
             except Exception:
                 logger.exception("A shutdown hook failed")
 
-    def _run_hook(self, hook: Callable[[], object]) -> None:
-        if iscoroutine(result := hook()):
-            self._loop.run(result)
-
-    @cached_property
-    def _loop(self) -> EventLoop:
-        from queuety.worker.executor.event_loop import EventLoop
-
-        return EventLoop(self._concurrency)
-
-    @cached_property
-    def _threads(self) -> ThreadPoolExecutor:
-        from concurrent.futures import ThreadPoolExecutor
-
-        return ThreadPoolExecutor(self._concurrency, "queuety-job")
+    def _run_hook(self, hook: Callable[[], object], context: Context) -> None:
+        if isawaitable(result := context.run(hook)):
+            self._runners.loop().run(result, context)

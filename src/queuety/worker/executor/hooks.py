@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from queuety.jobs.attempts import Assignment, HookCall
-from queuety.jobs.catching import call_catch
+from queuety.jobs.catch_handlers import call_catch
+from queuety.jobs.handlers import Handler
 from queuety.jobs.names import load
 from queuety.jobs.options import CheckedOptions
 from queuety.jobs.outages import deferred_by_outage
+from queuety.support import redaction
 from queuety.worker.executor.attempt import Attempt
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ MOST_KEPT_ERRORS = 1000
 class Kept(NamedTuple):
     error: BaseException
     payload: str | None = None  # spares failed() a read, and the import of the store before it
+    secrets: frozenset[str] = frozenset()  # which the error may quote
 
 
 class KeptErrors:
@@ -34,7 +37,8 @@ class KeptErrors:
         self._kept: dict[tuple[int, int], list[Kept]] = {}
 
     def keep(self, assignment: Assignment, error: BaseException, hooks: int) -> None:
-        self._kept[assignment.id, assignment.attempt] = [Kept(error, assignment.payload)] * hooks
+        kept = Kept(error, assignment.payload, redaction.remembered())
+        self._kept[assignment.id, assignment.attempt] = [kept] * hooks
         for oldest in list(self._kept)[:-MOST_KEPT_ERRORS]:  # their hooks ran elsewhere
             self._kept.pop(oldest, None)
 
@@ -66,9 +70,7 @@ class HookAttempt(Attempt):
         return msgspec.json.decode(self.assignment.payload, type=HookCall)
 
 
-class HookHandler:
-    has_failed_hook = False
-
+class HookHandler(Handler):
     def __init__(self, core: Core, assignment: Assignment, errors: KeptErrors) -> None:
         self._core = core
         self._call = msgspec.json.decode(assignment.payload, type=HookCall)
@@ -78,11 +80,12 @@ class HookHandler:
             function = getattr(self._target, "handle", self._target)
         else:
             self._target = core.registry.resolve(assignment.handler)
-            function = getattr(getattr(self._target, "cls", None), "failed", None)
+            function = self._target.failed_hook
         self.is_async = iscoroutinefunction(function)
-        self._error, self._payload = errors.take(self._call)
+        self._error, self._payload, self._secrets = errors.take(self._call)
 
     def restore(self, payload: str) -> HookCall:
+        redaction.remember(self._secrets)
         return self._call
 
     def options(self, job: HookCall) -> CheckedOptions:
@@ -96,14 +99,13 @@ class HookHandler:
             return call_catch(self._target, self._read_record, self._error)
         if not self._target.has_failed_hook:  # the method has gone since the dispatch
             return None
-        return self._target.restore(self._payload or self._read_payload()).failed(self._error)
+        buried = self._target.restore(self._payload or self._read_payload())
+        return self._target.call_failed(buried, self._error)
 
     def _read_record(self) -> JobRecord:
         with deferred_by_outage():
             return self._core.app.job(self._call.job_id)
 
     def _read_payload(self) -> str:
-        from queuety.store import reports
-
         with deferred_by_outage():
-            return self._core.store.read(reports.payload, self._call.job_id)
+            return self._core.store.payload(self._call.job_id)

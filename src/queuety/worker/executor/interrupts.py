@@ -7,8 +7,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from queuety.core import Core
 from queuety.worker.executor.attempt import Attempt
 
 if TYPE_CHECKING:
@@ -24,12 +26,12 @@ class ThreadInterrupt:
         self._thread = threading.get_ident()
 
     def __call__(self, attempt: Attempt) -> bool:
-        return self._set(type(attempt.stop_error()))
+        return self.raise_in_thread(type(attempt.stop_error()))
 
     def withdraw(self) -> None:
-        self._set(None)
+        self.raise_in_thread(None)
 
-    def _set(self, error: type[BaseException] | None) -> bool:
+    def raise_in_thread(self, error: type[BaseException] | None) -> bool:
         import ctypes
 
         if error and _is_in_importlib(self._thread):
@@ -59,6 +61,13 @@ class _SignalInterrupt:
             raise attempt.stop_error()
 
 
+def disarm(attempt: Attempt, interrupt: Interrupt) -> None:
+    """End the attempt. A late interrupt must not land in the code that reports its outcome."""
+    attempt.end()
+    if attempt.stop and isinstance(interrupt, ThreadInterrupt):
+        interrupt.withdraw()
+
+
 def cancel_task(task: Task[Any], attempt: Attempt) -> bool:
     task.get_loop().call_soon_threadsafe(task.cancel)
     return True
@@ -78,6 +87,12 @@ def interrupt_for_this_thread() -> Iterator[Interrupt]:
 
 
 def _is_in_importlib(thread: int) -> bool:
-    """An exception there can leave the import lock held, and every other thread stuck on it."""
+    """An exception there can leave the import lock held, and every other thread stuck on it.
+
+    One while the store is first imported would leave its tables half declared, for every later job.
+    """
     frame = sys._current_frames().get(thread)
-    return frame is not None and frame.f_code.co_filename == "<frozen importlib._bootstrap>"
+    if frame is not None and frame.f_code.co_filename == "<frozen importlib._bootstrap>":
+        return True
+    stack = (each for each, _ in walk_stack(frame)) if frame else ()
+    return any(each.f_code is Core._open_store.__code__ for each in stack)

@@ -4,16 +4,18 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-from django.db import transaction
+from django.db import models, transaction
 from django.tasks import default_task_backend
 from django.tasks.exceptions import TaskResultDoesNotExist, TaskResultMismatch
-from django.test import TestCase
+from django.test import TestCase, override_settings
 from django.utils import timezone
+from django.utils.safestring import mark_safe
 from shop import tasks
 from shop.jobs import Place
 from shop.models import Order
 
 from harness import diary
+from queuety import ResultNotStored
 from queuety.integrations.django import app
 from queuety.testing import Clock
 
@@ -21,6 +23,20 @@ from queuety.testing import Clock
 def signals(result):
     entries = diary.Diary(Path(os.environ[diary.VARIABLE])).entries()
     return [(entry.event, entry.error) for entry in entries if entry.id == result.id]
+
+
+def run(task, *args):
+    result = task.enqueue(*args)
+    app.flush()
+    return task.get_result(result.id)
+
+
+class Colour(models.TextChoices):
+    RED = "red"
+
+
+class Size(models.IntegerChoices):
+    LARGE = 3
 
 
 class Tasks(TestCase):
@@ -112,3 +128,53 @@ class Tasks(TestCase):
             tasks.add.enqueue(1)
 
         fake.assert_dispatched("shop.tasks.add", lambda payload: payload["args"] == [1])
+
+    def test_whatever_django_takes_for_json(self):
+        given = [Colour.RED, Size.LARGE, mark_safe("<b>"), {1: 2, Colour.RED: (b"a",)}, 2**70]
+        plain = ["red", 3, "<b>", {"1": 2, "red": ["a"]}, 2**70]
+        result = run(tasks.echo.using(priority=Size.LARGE, queue_name=Colour.RED), given)
+
+        assert (result.args, result.return_value) == ([plain], plain)
+        assert (result.task.priority, result.task.queue_name) == (3, "red")
+
+    def test_a_value_that_cannot_be_stored_is_a_failure(self):
+        for kind, error in [
+            ("large", ResultNotStored),
+            ("nan", ResultNotStored),
+            ("object", TypeError),
+        ]:
+            with self.subTest(kind):
+                result = run(tasks.return_unstorable, kind)
+
+                assert (result.status, result.errors[0].exception_class) == ("FAILED", error)
+                assert signals(result)[2:] == [("FAILED", error.__name__)]
+
+    def test_errors_are_named_as_djangos_backend_names_them(self):
+        for how in [
+            *("builtin from ours", "ours from builtin", "quoting another", "with no message"),
+            *("group", "own group", "from a group", "syntax"),
+        ]:
+            with self.subTest(how):
+                [djangos] = tasks.fail.using(backend="djangos").enqueue(how).errors
+                [ours] = run(tasks.fail, how).errors
+
+                assert ours.exception_class is djangos.exception_class
+
+    @override_settings(USE_TZ=False, TIME_ZONE="Asia/Tokyo")
+    def test_times_are_naive_if_djangos_are(self):
+        before = timezone.now()
+        result = run(tasks.add.using(run_after=before - timedelta(minutes=1)), 1)
+
+        assert before <= result.enqueued_at <= result.started_at <= result.finished_at
+        assert result.finished_at < before + timedelta(hours=1)
+
+    def test_enqueue_gives_what_get_result_does(self):
+        task = tasks.add.using(priority=7, run_after=timezone.now() + timedelta(days=1))
+        result = task.enqueue((Colour.RED,), right={1: 2})
+
+        assert result == task.get_result(result.id)
+
+    def test_a_unique_task_gives_its_twin(self):
+        task = tasks.add.using(backend="unique")
+
+        assert task.enqueue(1) == task.enqueue(1) != task.enqueue(2)

@@ -16,6 +16,11 @@ def items(payload):
     return sorted(Order.objects.values_list("item", flat=True))
 
 
+@app.handler("shop.echo")
+def echo(payload):
+    return payload["text"]
+
+
 @app.handler("shop.session")
 def session(payload):
     queries = {"postgresql": "SELECT pg_backend_pid()", "mysql": "SELECT CONNECTION_ID()"}

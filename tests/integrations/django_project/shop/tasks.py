@@ -1,3 +1,4 @@
+import builtins
 import os
 import sys
 
@@ -10,6 +11,10 @@ from shop.models import Order
 
 
 class OutOfStock(Exception):
+    pass
+
+
+class Shortages(ExceptionGroup):
     pass
 
 
@@ -29,6 +34,42 @@ def succeed_second_time(context):
     if context.attempt == 1:
         raise OutOfStock("no tea")
     return [context.attempt, context.task_result.id]
+
+
+@task
+def echo(value):
+    return value
+
+
+@task
+def return_unstorable(kind):
+    return {"large": "x" * 20_000_000, "nan": float("nan"), "object": object()}[kind]
+
+
+class TimeoutError(Exception):
+    """It shares its name with a built-in."""
+
+
+@task
+def fail(how):
+    ours, builtin = TimeoutError("late"), builtins.TimeoutError("late")
+    match how:
+        case "builtin from ours":
+            raise builtin from ours
+        case "ours from builtin":
+            raise ours from builtin
+        case "quoting another":
+            raise builtins.TimeoutError("the server said:\nremote.TimeoutError: late")
+        case "with no message":
+            raise TimeoutError
+        case "group":
+            raise ExceptionGroup("several", [ours, Shortages("inner", [builtin])])
+        case "own group":
+            raise Shortages("several", [ExceptionGroup("inner", [ours])]) from builtin
+        case "from a group":
+            raise builtin from ExceptionGroup("several", [ours])
+        case "syntax":
+            compile("1 +", "sum", "eval")
 
 
 @task

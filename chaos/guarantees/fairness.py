@@ -1,0 +1,64 @@
+"""Fair keys. One tenant's few jobs are dispatched behind another's backlog, and must not wait."""
+
+from collections.abc import Iterator
+from statistics import median
+from unittest.mock import patch
+
+from chaos.evidence import FREEZES, Evidence
+from chaos.guarantee import Breaches, Guarantee, Kind
+from chaos.jobs import Plain, Slow, unit_of
+from queuety import PendingJob, Queuety
+
+BACKLOG, FEW = 30, 3
+# Even turns let FEW go first. The rest is room for each worker's own place in the round.
+MOST_AHEAD = BACKLOG // 2
+
+
+def _tenants(jobs: list[PendingJob], unit: str) -> Iterator[PendingJob]:
+    for position, job in enumerate(jobs):
+        yield job.on_queue("other").fair_key(f"{unit} {'large' if position < BACKLOG else 'small'}")
+
+
+def _ready(app: Queuety, keys: list[str]) -> None:
+    app.batch(_tenants([app.pending(Slow(key, 0.01)) for key in keys], unit_of(keys[0])))
+
+
+def _at_a_limit(app: Queuety, keys: list[str]) -> None:
+    unit = unit_of(keys[0])
+    app.batch(_tenants([app.pending(Plain(key)).concurrency_group(unit, 1) for key in keys], unit))
+
+
+def fair_keys_take_turns(evidence: Evidence) -> Breaches:
+    for unit, ahead, started_at in _waits(evidence, "fair-limited"):
+        # A frozen worker may have locked the job whose turn it is.
+        blows = evidence.blows_between(evidence.offered_at[unit], started_at)
+        if ahead > MOST_AHEAD and not any(blow.name in FREEZES for blow in blows):
+            yield f"{ahead} jobs of the backlog of {unit} went first"
+    # With no limit, a job can wait where it was claimed ahead, so turns are even only on the whole.
+    waits = [ahead for _, ahead, _ in _waits(evidence, "fair")]
+    if waits and median(waits) > MOST_AHEAD:
+        yield f"in most of {len(waits)} backlogs, {median(waits)} jobs or more went first"
+
+
+def _waits(evidence: Evidence, kind: str) -> Iterator[tuple[str, int, float]]:
+    """How much of each backlog had started when the last of the few did, and when that was."""
+    for unit, keys in evidence.units(kind):
+        if all(map(evidence.runs.get, keys)):
+            starts = [evidence.runs[key][0].start for key in keys]
+            last = max(starts[BACKLOG:])
+            yield unit, sum(start < last for start in starts[:BACKLOG]), last
+
+
+def break_fairness() -> None:
+    """Put every key in one lane."""
+    patch("queuety.store.fairness.lanes._fraction_of", return_value=0).start()
+
+
+GUARANTEE = Guarantee(
+    kinds={
+        "fair": Kind(0.2, BACKLOG + FEW, _ready),
+        "fair-limited": Kind(0.2, BACKLOG + FEW, _at_a_limit),
+    },
+    rules=[fair_keys_take_turns],
+    breaks={"fairness": break_fairness},
+)

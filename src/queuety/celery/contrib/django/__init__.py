@@ -1,0 +1,1 @@
+"""What Celery has for Django."""

@@ -1,0 +1,1 @@
+"""What Celery's names do, in terms of jobs. Nothing here is public."""

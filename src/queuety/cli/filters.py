@@ -1,0 +1,79 @@
+"""The flags that choose jobs, which are the keywords of `JobFilter`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+import click
+
+from queuety import JobStatus
+
+_AGE = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([smhd])", re.IGNORECASE)
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def _time(context: click.Context, flag: click.Parameter, text: str | None) -> object:
+    if text is None:
+        return None
+    if age := _AGE.fullmatch(text.strip()):
+        return timedelta(seconds=float(age[1]) * _SECONDS_IN[age[2].lower()])
+    try:
+        moment = datetime.fromisoformat(text.strip().removesuffix(" UTC"))  # as tables show it
+    except ValueError:
+        raise click.BadParameter(
+            f"{text!r} is neither a time, like 2030-01-31T09:00, nor an age, like 90m, 2h or 7d"
+        ) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def read_tags(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> object:
+    """The callback of a `--tag` flag."""
+    tags: dict[str, str] = {}
+    for text in given:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not (name and value):
+            raise click.BadParameter(f"{text!r} is not NAME=VALUE, as in tenant=7")
+        if tags.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given twice, and a job has one value for it")
+    return tags or None
+
+
+_FLAGS = [
+    click.option("--queue", metavar="NAME", help="Only jobs on this queue."),
+    click.option(
+        "--status",
+        type=click.Choice([status.value for status in JobStatus], case_sensitive=False),
+        help="Only jobs with this status.",
+    ),
+    click.option("--handler", metavar="NAME", help="Only jobs of this handler or class."),
+    click.option(
+        "--tag",
+        "tags",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=read_tags,
+        help="Only jobs with this tag. Repeat it for jobs that have several.",
+    ),
+    click.option("--batch", type=int, metavar="ID", help="Only members of this batch."),
+    click.option("--workflow", type=int, metavar="ID", help="Only jobs of this workflow run."),
+    click.option("--worker", type=int, metavar="ID", help="Only jobs that this worker holds."),
+    click.option("--limit-key", metavar="KEY", help="Only jobs that hold or wait for this limit."),
+    click.option("--error", metavar="TYPE", help="Only jobs whose last error has this type."),
+    click.option("--message", metavar="TEXT", help="Only jobs with this in their last error."),
+    click.option("--search", metavar="TEXT", help="Only jobs with this in their payload."),
+    click.option(
+        "--since",
+        metavar="TIME",
+        callback=_time,
+        help="Only jobs created since this time (UTC unless it says), or this long ago, as in 2h.",
+    ),
+    click.option("--until", metavar="TIME", callback=_time, help="Only jobs created before it."),
+]
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag in reversed(_FLAGS):
+        command = flag(command)
+    return command

@@ -1,0 +1,1 @@
+"""Telling users' callbacks what happens to jobs."""

@@ -1,0 +1,1 @@
+"""What workers share besides jobs: who is alive, and what operators have told them."""

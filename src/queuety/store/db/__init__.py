@@ -1,0 +1,1 @@
+"""Reaching a database: connections, transactions, compiled statements and dialects."""

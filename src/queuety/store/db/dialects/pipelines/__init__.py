@@ -1,0 +1,1 @@
+"""How each server is sent several statements at once."""

@@ -1,0 +1,1 @@
+"""Turns among fair keys, and among queues."""

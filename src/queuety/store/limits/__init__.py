@@ -1,0 +1,1 @@
+"""Rate limits, concurrency groups, budgets, locks and throttles, as gates and permits."""

@@ -1,0 +1,1 @@
+"""The rows of tracked batches, schedules and workflow runs."""

@@ -1,0 +1,1 @@
+"""What the app reports: job records, counts, queues, limits and metrics."""

@@ -1,0 +1,81 @@
+"""Letting only the job at the front of a sequence into a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from queuety.store.db.sql import Upsert, lock_rows, select_rows
+from queuety.store.db.transaction import Transaction
+from queuety.store.jobs.state_change import StateChange
+from queuety.store.jobs.states import LOCK_JOBS, NO_GATE, READ_JOBS, JobRow, State
+from queuety.store.jobs.transition import apply
+from queuety.store.schema.tables import sequence_heads, sequence_members
+from queuety.store.sequences import leaving, members
+
+LOOK_AGAIN_AFTER = 0.05  # when another worker is changing the front at that moment
+
+_TAKE_HEAD = Upsert(sequence_heads)
+_HEADS = select_rows(sequence_heads, sequence_heads.c.sequence_key, sequence_heads.c.job_id)
+_LOCK_MEMBERS_IF_FREE = lock_rows(sequence_members, sequence_members.c.job_id, skip_locked=True)
+
+
+def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -> set[int]:
+    """Hold those of these locked, ready jobs whose turn has not come, and give their ids.
+
+    `keys` has each job's sequence. With `admit`, the others become the heads of theirs.
+    """
+    fronts = members.send_for_fronts(tx, set(keys.values()))()
+    behind = {
+        job_id: front
+        for job_id, key in keys.items()
+        if (front := fronts[key].job_id) not in (None, job_id)
+    }
+    new_heads = {
+        job_id: key
+        for job_id, key in keys.items()
+        if admit and job_id not in behind and not fronts[key].head
+    }
+    beaten = _take_heads(tx, new_heads)
+    if behind or beaten:
+        _set_aside(tx, keys, behind, beaten)
+    return behind.keys() | beaten
+
+
+def _take_heads(tx: Transaction, keys: Mapping[int, str]) -> set[int]:
+    """Gives those that lost. Two claims can each see another job first, if one committed late."""
+    wanted = {key: job_id for job_id, key in keys.items()}
+    rows = [{"sequence_key": key, "job_id": wanted[key]} for key in sorted(wanted)]
+    tx.store.dialect.insert_rows(tx, _TAKE_HEAD, rows)
+    heads = wanted if tx.store.dialect.is_local else dict(tx.rows(_HEADS, ids=wanted))
+    return {job_id for job_id, key in keys.items() if heads[key] != job_id}
+
+
+def _set_aside(
+    tx: Transaction, keys: Mapping[int, str], behind: Mapping[int, int | None], beaten: set[int]
+) -> None:
+    """`behind` has, for each job to be held, the one at the front of its sequence."""
+    in_front = {front: keys[job_id] for job_id, front in behind.items() if front}
+    # While we have this lock the job in front cannot leave, so it is sure to see whom we hold.
+    staying = tx.send_query(_LOCK_MEMBERS_IF_FREE, ids=in_front)
+    seen = tx.send_query(READ_JOBS, ids=in_front)
+    read_fronts = members.send_for_fronts(tx, set(in_front.values()))
+    locked = tx.send_query(LOCK_JOBS, ids=behind.keys() | beaten)
+    tx.send_for_now()
+    # Release 0.1.0 retries a job without giving it a place.
+    members.join(tx, members.missing(tx, {job_id: keys[job_id] for job_id in behind}).items())
+    fronts = read_fronts()
+    pinned = {front for (front,) in staying.rows if fronts[in_front[front]].job_id == front}
+    apply(
+        tx,
+        [
+            StateChange(job, State.HELD, held_by=NO_GATE)
+            if behind.get(job.id) in pinned
+            else StateChange(job, State.DELAYED, tx.now + LOOK_AGAIN_AFTER)
+            for job in (JobRow(*row) for row in locked.rows)
+        ],
+    )
+    # Nor does that release take out a job that it cancels or deletes.
+    rows = (JobRow(*row) for row in seen.rows)
+    live = {job.id for job in rows if not leaving.frees_place(job.state, job.options)}
+    if gone := {front: in_front[front] for front in pinned - live}:
+        apply(tx, leaving.leave(tx, gone))

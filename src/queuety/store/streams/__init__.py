@@ -1,0 +1,1 @@
+"""What jobs emit: appending it, reading it as it comes, and deleting it."""

@@ -1,0 +1,1 @@
+"""The supervisor's side of its executors: their processes, pipes and deadlines."""

@@ -1,0 +1,77 @@
+"""Grants free locks on connections of its own, so that a job's start waits for no cycle."""
+
+from __future__ import annotations
+
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Condition
+
+from queuety.errors import DatabaseError
+from queuety.store.limits import free_locks
+from queuety.store.store import Store
+from queuety.worker.pool.pending_writes import PendingAsk, PendingWrites
+from queuety.worker.supervisor.inbox import Inbox
+
+CONTESTED_REMEMBERED = 64
+
+
+@dataclass
+class LockReply:
+    granted: list[PendingAsk] = field(default_factory=list)
+    unanswered: list[PendingAsk] = field(default_factory=list)  # for the next cycle
+
+
+class LockLoop:
+    THREADS = 2  # so that an ask seldom waits for the commit of those before it
+
+    def __init__(self, store: Store, inbox: Inbox) -> None:
+        self._store = store
+        self._inbox = inbox
+        self._asks: list[PendingAsk] = []
+        self._is_closed = False
+        self._changed = Condition()
+        self._contested: deque[str] = deque(maxlen=CONTESTED_REMEMBERED)
+
+    def take_over(self, writes: PendingWrites) -> None:
+        """Take the asks for locks out of `writes`, bar those that were lately found taken."""
+        ours: list[PendingAsk] = []
+        others: list[PendingAsk] = []
+        for ask in writes.asks:
+            is_likely_free = free_locks.is_lock(ask[2]) and ask[2].gate not in self._contested
+            (ours if is_likely_free else others).append(ask)
+        if ours:
+            writes.asks = others
+            with self._changed:
+                self._asks += ours
+                self._changed.notify()
+
+    def give_back(self, reply: LockReply, writes: PendingWrites) -> None:
+        """Leave to a cycle, which first records any outcome that frees them, the locks not had."""
+        self._contested.extend(demand.gate for _, _, demand in reply.unanswered)
+        writes.asks += reply.unanswered
+
+    def run(self) -> None:
+        while asks := self._next_asks():
+            self._inbox.post(self._answer(asks))
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
+    def _next_asks(self) -> list[PendingAsk]:
+        """All that are waiting, or none once the loop is closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._asks or self._is_closed)
+            asks, self._asks = self._asks, []
+            return [] if self._is_closed else asks
+
+    def _answer(self, asks: list[PendingAsk]) -> LockReply:
+        # A cycle waits out an outage, and finds any permit whose commit was in doubt.
+        with suppress(DatabaseError):
+            reply = LockReply()
+            for ask, result in zip(asks, self._store.write(free_locks.grant, asks), strict=True):
+                (reply.granted if result.count else reply.unanswered).append(ask)
+            return reply
+        return LockReply(unanswered=asks)

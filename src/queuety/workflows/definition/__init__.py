@@ -1,0 +1,1 @@
+"""Building a workflow, and checking it into a plan."""

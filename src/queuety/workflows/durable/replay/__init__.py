@@ -1,0 +1,1 @@
+"""Running a durable function against its history, in an executor."""

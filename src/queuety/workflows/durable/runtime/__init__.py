@@ -1,0 +1,1 @@
+"""Advancing the run of a durable function, in a transaction that has locked it."""

@@ -1,0 +1,1 @@
+"""Advancing runs, inside the transactions that end their jobs."""

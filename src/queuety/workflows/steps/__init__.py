@@ -1,0 +1,1 @@
+"""Running a step's own code, in an executor."""

@@ -1,0 +1,324 @@
+"""What the move adds, refuses, or does in its own way. Celery itself would not pass these."""
+
+import logging
+import subprocess
+import sys
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from harness.waiting import wait_until
+from queuety import ConfigurationError, OptionError, PayloadError, Priority, tagged
+from queuety.celery import Celery, chord, group, shared_task, signals
+from queuety.celery.exceptions import Ignore, Reject, TaskRevokedError, WorkerLostError
+from queuety.celery.result import AsyncResult
+from queuety.celery.schedules import crontab
+from tests.celery import worker_tasks
+
+pytestmark = pytest.mark.slow
+
+on_sqlite = pytest.mark.databases("sqlite")
+broken = set()
+
+
+@shared_task
+def add(x, y=0):
+    if x in broken:
+        raise ValueError(x)
+    return x + y
+
+
+@shared_task
+def total(numbers):
+    return sum(numbers)
+
+
+@shared_task(rate_limit="2/m", ignore_result=True)
+def notify():
+    return "sent"
+
+
+@shared_task(bind=True, max_retries=1)
+def retry_elsewhere(self):
+    if not self.request.retries:
+        raise self.retry(queue="slow")
+
+
+@shared_task
+def stop(how):
+    raise {"ignore": Ignore, "reject": Reject}[how]
+
+
+@shared_task
+def spawn():
+    return add.delay(1).id
+
+
+class Refused(Exception):
+    def __init__(self, *, status):
+        self.status, self.socket = status, object()
+
+    def __str__(self):
+        return f"status {self.status}"
+
+
+@shared_task
+def refuse():
+    raise Refused(status=404)
+
+
+@pytest.fixture(autouse=True)
+def celery():
+    broken.clear()
+    return Celery("test")
+
+
+def test_celery_is_not_imported():
+    script = "import sys, queuety.celery; print({'celery', 'kombu', 'django'} & set(sys.modules))"
+
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_with_no_database_a_dispatch_raises(tmp_path):
+    script = "from queuety.celery import Celery; Celery().send_task('add')"
+    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+
+    assert b"set QUEUETY_DATABASE_URL" in ran.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@on_sqlite
+def test_a_task_is_a_job_with_no_time_limit_or_tags(app, advance):
+    result = add.apply_async((1, 2), headers={"tenant": 7})
+
+    [job] = app.jobs()
+    assert (job.handler, job.queue, job.payload["args"], job.tags) == (
+        add.name,
+        "default",
+        [1, 2],
+        {},
+    )
+    assert app.flush() == 1
+    assert AsyncResult(result.id).get(0) == 3
+    assert AsyncResult("0" * 8 + result.id[8:]).state == "PENDING"
+
+
+@on_sqlite
+def test_a_fake_records_tasks(app):
+    with app.fake() as fake:
+        add.delay(1)
+
+    fake.assert_dispatched(add.name)
+
+
+@on_sqlite
+def test_a_child_inherits_tags_but_not_its_parents_id(app):
+    with tagged(tenant=7):
+        spawn.apply_async(task_id="mine")
+    app.flush()
+
+    assert [job.tags for job in app.jobs()] == [{"tenant": 7}, {"tenant": 7, "celery_id": "mine"}]
+
+
+def test_a_retry_waits_and_spends_no_attempt_of_the_job(make_app, advance):
+    with make_app(max_attempts=1).activate() as app:
+        result = retry_elsewhere.delay()
+        app.flush()
+        assert (result.state, app.jobs()[0].queue) == ("RETRY", "slow")
+        advance(app, 179)
+        assert app.flush() == 0
+        advance(app, 2)
+        app.flush()
+        assert result.successful()
+
+
+@on_sqlite
+def test_a_rate_limit_is_shared_and_an_ignored_result_is_not_stored(app):
+    results = [notify.delay() for _ in range(3)]
+
+    assert app.flush() == 2
+    assert [result.result for result in results] == [None] * 3
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("broker", "levels"),
+    [("redis://broker", ["URGENT", "HIGH", "LOW"]), ("amqp://broker", ["LOW", "HIGH", "URGENT"])],
+)
+def test_priorities_keep_their_brokers_order(app, celery, broker, levels):
+    celery.conf.broker_url = broker
+    for priority in (9, 5, 0):
+        add.apply_async([1], priority=priority)
+
+    assert [job.priority for job in app.jobs()] == [Priority[level] for level in levels]
+
+
+@on_sqlite
+def test_routes(app, celery):
+    celery.conf.task_queues = [SimpleNamespace(name="sums", routing_key="maths.sum"), "odd"]
+    by_key = [("*.total", {"routing_key": "maths.sum"})]
+    celery.conf.task_routes = (lambda name, args, *_, **__: args == [13] and "odd", by_key)
+    add.delay(13), add.delay(1), total.delay([])
+
+    assert [job.queue for job in app.jobs()] == ["sums", "default", "odd"]
+    with pytest.raises(OptionError, match="routing key 'other'"):
+        add.apply_async([1], routing_key="other")
+
+
+@on_sqlite
+def test_expiry_counts_from_the_dispatch(app, advance):
+    result = add.apply_async([1], countdown=50, expires=60)
+    advance(app, 61)
+
+    assert app.flush() == 0
+    assert result.state == "REVOKED"
+
+
+def test_retrying_a_buried_link_resumes_its_chain(app):
+    broken.add(3)
+    result = (add.s(1, 2) | add.s(10) | add.s(100))()
+    app.flush()
+    assert AsyncResult(result.id).state == "FAILURE"
+
+    broken.clear()
+    assert app.retry_jobs(handler=add.name) == 1
+    app.flush()
+    assert AsyncResult(result.id).get(0) == 113
+
+
+@on_sqlite
+def test_revoking_a_later_link_cancels_its_canvas(app):
+    result = (add.s(1, 2) | add.s(10))()
+    AsyncResult(result.id).revoke()
+    app.flush()
+
+    with pytest.raises(TaskRevokedError):
+        result.get(0)
+
+
+@on_sqlite
+def test_ignore_ends_a_chain_and_reject_buries(app):
+    ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
+    app.flush()
+
+    assert (ignored.state, ignored.parent.state, rejected.state) == (
+        "PENDING",
+        "PENDING",
+        "FAILURE",
+    )
+    assert app.count_jobs(handler=add.name) == 0
+
+
+@on_sqlite
+def test_a_large_chord_and_a_plain_group(app):
+    result = chord(add.s(number) for number in range(1200))(total.s())
+    members = group(add.s(1), add.s(2))()
+    app.flush()
+
+    assert (result.get(0), members.get(0)) == (sum(range(1200)), [1, 2])
+    assert len(app.workflows()) == 1
+
+
+@on_sqlite
+def test_a_crontab_needs_both_days_to_match(app, start_worker):
+    start_worker(worker_tasks)
+
+    [schedule] = wait_until(app.schedules)
+    assert f"{schedule.next_run_at:%w %d}" == "5 13"
+
+
+@on_sqlite
+def test_a_lost_workers_task_runs_again_a_few_times(app, start_worker, diary):
+    mended, hopeless = worker_tasks.die.delay(1), worker_tasks.die.delay(99)
+    start_worker(worker_tasks)
+
+    assert mended.get(60) == "lived"
+    with pytest.raises(WorkerLostError):
+        hopeless.get(60)
+    assert [entry.times for entry in diary.entries("started")].count(99) == 3
+
+
+@on_sqlite
+def test_a_soft_limit_reaches_a_thread(app, start_worker):
+    result = worker_tasks.spin.delay()
+    worker = start_worker(worker_tasks, "--concurrency", 2)
+
+    assert result.get(60) == "partial"
+    assert wait_until(lambda: "processes: 2" in worker.log)
+
+
+@on_sqlite
+def test_an_executor_is_set_up_and_replaced(app, start_worker, diary):
+    results = [worker_tasks.process.delay() for _ in range(3)]
+    start_worker(worker_tasks, "--workers", 1)
+
+    pids, has_imported = zip(*(result.get(60) for result in results), strict=True)
+    assert pids[0] == pids[1] != pids[2]
+    assert all(has_imported)  # before any time limit could break into that
+    assert diary.entries("after_setup_logger")[0].name == "root"
+
+
+@on_sqlite
+def test_an_error_keeps_its_attributes(app):
+    result = refuse.delay()
+    app.flush()
+
+    with pytest.raises(Refused, match="status 404"):
+        result.get(0)
+
+
+@on_sqlite
+def test_a_result_tells_of_its_call_and_expires(app, celery):
+    celery.conf.result_expires = timedelta(hours=1)
+    result = add.delay(1, y=2)
+    assert (result.name, result.args, result.kwargs) == (add.name, [1], {"y": 2})
+    assert result.date_done is None
+
+    app.flush()
+    [job] = app.jobs()
+    assert (result.date_done, job.keep_for) == (job.finished_at, 3600)
+
+
+def test_a_long_call_gives_a_name_that_a_schedule_can_have(celery):
+    names = {celery.add_periodic_task(60, add.s("x" * 300 + end)) for end in "ab"}
+
+    assert [len(name) <= 191 for name in names] == [True, True]
+
+
+@on_sqlite
+def test_an_unused_option_is_listed_once(app, caplog):
+    caplog.set_level(logging.INFO)
+    for _ in range(2):
+        add.apply_async([1], retry_policy={"max_retries": 3})
+
+    assert caplog.text.count("retry_policy") == 1
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("mistake", "error", "words"),
+    [
+        (lambda: Celery(task_serializer="pickle"), ConfigurationError, "stored as JSON"),
+        (lambda: Celery(CELERY_RESULT_SERIALIZER="yaml"), ConfigurationError, "stored as JSON"),
+        (lambda: Celery(beat_scheduler="my:Scheduler"), ConfigurationError, "add_schedule"),
+        (lambda: Celery(loader="my:Loader"), OptionError, "config_from_object"),
+        (lambda: Celery(enable_utc=False).now(), ConfigurationError, "set timezone"),
+        (lambda: Celery(task_rotes={}), ConfigurationError, "task_routes"),
+        (lambda: Celery(config_source="absent").conf.timezone, ConfigurationError, "absent"),
+        (lambda: shared_task(serializer="pickle")(print), OptionError, "stored as JSON"),
+        (lambda: shared_task(rate_limit="5/day")(print), OptionError, "such as '100/m'"),
+        (lambda: signals.worker_ready, ConfigurationError, "use worker_process_init"),
+        (lambda: crontab(day_of_week="someday"), OptionError, "day_of_week takes 0 to 6"),
+        (lambda: add.apply_async([1], contdown=5), OptionError, "countdown"),
+        (lambda: add.apply_async([1], eta="soon"), OptionError, "eta must be a datetime"),
+        (lambda: add.apply_async(1), TypeError, "list or a tuple"),
+        (lambda: add.delay({1}), PayloadError, "arguments of tests.celery"),
+        (lambda: add.s(1) | 2, TypeError, "expected a signature"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused(app, mistake, error, words):
+    with pytest.raises(error, match=words):
+        mistake()
+
+    assert app.jobs() == []
