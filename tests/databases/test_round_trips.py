@@ -145,7 +145,7 @@ def test_starting_the_next_job_of_each_sequence(worker, size):
     worker.complete_and_claim(size)
 
     assert len(worker.running) == worker.app.stats()["completed"] == size
-    assert worker.cost == (7, 1)
+    assert worker.cost == (5, 1)
 
 
 def test_dispatching_and_replacing_debounced_jobs(worker, size, database_kind):

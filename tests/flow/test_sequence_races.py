@@ -90,3 +90,23 @@ def test_a_job_that_arrives_as_the_last_one_leaves_is_not_stranded(app, diary, a
     advance(app, 1)
     app.flush()
     assert started(diary) == [2]
+
+
+@servers_only
+def test_a_batch_that_loses_its_first_job_as_the_last_one_leaves_is_not_stranded(app, diary):
+    app.dispatch(Edit(1), sequence_key="a")
+    running = Puppet(app, "default").job
+
+    def dispatch_and_cancel():
+        ids = app.batch([app.pending(Edit(value)).sequence_key("a") for value in (2, 3, 4)])
+        app.cancel(ids[0])
+
+    def complete(tx):
+        outcomes.record(tx, [Outcome(running.id, running.claim, Ending.COMPLETED)])
+        with ThreadPoolExecutor(1) as other:
+            other.submit(dispatch_and_cancel).result()
+
+    app._core.store.write(complete)
+
+    app.flush()
+    assert started(diary) == [3, 4]

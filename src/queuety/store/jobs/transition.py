@@ -68,9 +68,7 @@ def apply(
         purge_timers.follow(tx, changes)
         _release(tx, changes, held)
         held = None
-        # Written at once, since an owner may go on to cancel the same jobs.
-        if next_members := leaving.follow(tx, changes):
-            _write(tx, next_members)
+        leaving.follow(tx, changes)
         hooks += failures.record(tx, changes)
         tx.setbacks += [
             each for each in changes if each.state is State.CANCELLED and _is_news(each)

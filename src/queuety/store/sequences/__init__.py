@@ -2,5 +2,5 @@
 
 Each job that has a place in a sequence is a row of `sequence_members`. A dispatch only adds that
 row, and locks nothing. The claim decides (`claiming.py`): the first member becomes the sequence's
-head, and any other is held, at no gate. A member that leaves wakes the next (`leaving.py`).
+head, and any other is held, at no gate. A member that leaves wakes the next (`waking.py`).
 """

@@ -24,6 +24,7 @@ def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -
 
     `keys` has each job's sequence. With `admit`, the others become the heads of theirs.
     """
+    keys = _admit_next_heads(tx, keys) if admit else keys
     fronts = members.send_for_fronts(tx, set(keys.values()))()
     behind = {
         job_id: front
@@ -41,11 +42,25 @@ def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -
     return behind.keys() | beaten
 
 
+def _admit_next_heads(tx: Transaction, keys: Mapping[int, str]) -> dict[int, str]:
+    """Let in the jobs that this transaction woke, which nobody can beat. Gives the others."""
+    next_heads = tx.next_heads
+    woken = {key: next_heads.pop(key) for job, key in keys.items() if next_heads.get(key) == job}
+    _write_heads(tx, woken)
+    return {job: key for job, key in keys.items() if woken.get(key) != job}
+
+
+def _write_heads(tx: Transaction, heads: Mapping[str, int]) -> None:
+    rows = [{"sequence_key": key, "job_id": heads[key]} for key in sorted(heads)]
+    tx.store.dialect.insert_rows(tx, _TAKE_HEAD, rows)
+
+
 def _take_heads(tx: Transaction, keys: Mapping[int, str]) -> set[int]:
     """Gives those that lost. Two claims can each see another job first, if one committed late."""
     wanted = {key: job_id for job_id, key in keys.items()}
-    rows = [{"sequence_key": key, "job_id": wanted[key]} for key in sorted(wanted)]
-    tx.store.dialect.insert_rows(tx, _TAKE_HEAD, rows)
+    for key in wanted.keys() & tx.next_heads.keys():  # the job that it woke has been overtaken
+        del tx.next_heads[key]
+    _write_heads(tx, wanted)
     heads = wanted if tx.store.dialect.is_local else dict(tx.rows(_HEADS, ids=wanted))
     return {job_id for job_id, key in keys.items() if heads[key] != job_id}
 
@@ -78,4 +93,4 @@ def _set_aside(
     rows = (JobRow(*row) for row in seen.rows)
     live = {job.id for job in rows if not leaving.frees_place(job.state, job.options)}
     if gone := {front: in_front[front] for front in pinned - live}:
-        apply(tx, leaving.leave(tx, gone))
+        leaving.leave(tx, gone)

@@ -45,6 +45,13 @@ _LAST = (
     .order_by(*(column.desc() for column in _ORDER))
     .limit(1)
 )
+_NEXT = (
+    select(_columns.job_id)
+    .where(_columns.sequence_key == param("key", _columns.sequence_key))
+    .where(_columns.place > param("after", _columns.place))
+    .order_by(*_ORDER)
+    .limit(1)
+)
 _WAITING_CHILDREN = (
     select(edges.c.child_id)
     .select_from(edges.join(jobs, jobs.c.id == edges.c.child_id))
@@ -57,6 +64,12 @@ def send_for_fronts(tx: Transaction, keys: Collection[str]) -> Callable[[], dict
     """One seek for each sequence, however long it is."""
     result = tx.send_query(_FRONTS, ids=keys)
     return lambda: {key: Front(head, first) for key, head, first in result.rows}
+
+
+def next_after(tx: Transaction, places: Mapping[str, int]) -> dict[str, int]:
+    """By sequence, the first member with a later place, if there is one."""
+    sent = {key: tx.send_query(_NEXT, key=key, after=place) for key, place in places.items()}
+    return {key: result.rows[0][0] for key, result in sent.items() if result.rows}
 
 
 def join(tx: Transaction, new_jobs: Iterable[tuple[int, str]]) -> None:
