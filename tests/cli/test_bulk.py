@@ -20,6 +20,7 @@ def test_list_takes_the_filter(app, cli, buried):
 
     assert listed("--error", "ValueError", "--message", "card", "--since", "2h") == [wanted]
     assert listed("--search", "DECLINED", "--since", "2020-01-31 09:00:00 UTC") == [wanted]
+    assert listed("--message", "card", "--since", "15 min") == [wanted]
     assert listed("--until", "2020-01-31") == listed("--batch", 1) == []
     assert "nor an age" in cli("list", "--since", "yesterday").mistake
 

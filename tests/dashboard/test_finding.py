@@ -31,6 +31,7 @@ def test_one_box_finds_an_id_a_tag_a_payload_or_a_handler(app, visitor, bury):
         assert listed(visitor, "/jobs", q=text) == [tagged]
     assert listed(visitor, "/find", id="SendEmail") == [email]
     assert listed(visitor, "/jobs", error="ValueError", message="CARD", since="2 h") == [failed]
+    assert listed(visitor, "/jobs", error="ValueError", since="15m") == [failed]
     assert listed(visitor, "/jobs", until="2020-01-31 14:00") == []
     assert "ValueError no such card" in visitor.read("/jobs")
     assert " 1 job " in visitor.read("/jobs?q=sendemail")

@@ -21,6 +21,7 @@ from queuety.dispatch.function import JobFunction
 from queuety.dispatch.pending import ConditionalJob
 from queuety.events.listeners import EVENTS
 from queuety.jobs import options
+from queuety.workflows.durable.function import DurableFunction, PendingRun
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")
 SOURCE = Path(queuety.__file__).parent
@@ -34,6 +35,8 @@ UNEXPORTED = {
     "Job.with_chain()": HeadlessChain,
     "Job.pending_if()": ConditionalJob,
     "@job": JobFunction,
+    "@durable": DurableFunction,
+    "@durable.pending()": PendingRun,
 }
 # Queuety itself makes the instances of other classes, so their constructors are no promise.
 CONSTRUCTED = {"Queuety", "Backoff", "Bury", "Defer", "Retry", "Clock", *queuety.middleware.__all__}

@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 
 import click
 
 from queuety import JobStatus
-
-_AGE = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([smhd])", re.IGNORECASE)
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+from queuety.support.typed_times import parse_time_or_age
 
 
 def _time(context: click.Context, flag: click.Parameter, text: str | None) -> object:
-    if text is None:
-        return None
-    if age := _AGE.fullmatch(text.strip()):
-        return timedelta(seconds=float(age[1]) * _SECONDS_IN[age[2].lower()])
     try:
-        moment = datetime.fromisoformat(text.strip().removesuffix(" UTC"))  # as tables show it
+        return None if text is None else parse_time_or_age(text)
     except ValueError:
         raise click.BadParameter(
             f"{text!r} is neither a time, like 2030-01-31T09:00, nor an age, like 90m, 2h or 7d"
         ) from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def read_tags(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> object:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 
 from queuety.dashboard.visit import EXACT_FILTERS, parse_id
 from queuety.jobs.selection import Selection, text_to_find
+from queuety.support.typed_times import parse_time_or_age
 
 LABELS = {
     "q": "Search",
@@ -30,8 +31,6 @@ LABELS = {
     "until": "Created before",
 }
 _TAG = re.compile(r"(\w[\w.:/-]{0,49})\s*=\s*(\S.*)")
-_AGE = re.compile(r"(\d{1,5})\s*(min|h|d)")
-_UNITS = {"min": "minutes", "h": "hours", "d": "days"}
 _AS_TYPED = ("queue", "handler", "error", "message", "limit_key")
 
 
@@ -68,11 +67,8 @@ def _unquoted(text: str) -> str:
 
 
 def _moment(name: str, text: str) -> datetime | timedelta:
-    if age := _AGE.fullmatch(text):
-        return timedelta(**{_UNITS[age[2]]: int(age[1])})
     try:
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        return parse_time_or_age(text)
     except ValueError:
         advice = "an age such as 15 min, 2 h or 7 d, or a time such as 2030-01-31 14:00"
         raise HTTPException(400, f"{name} must be {advice}") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,4 +1,4 @@
-"""Finding the batch or the run that the running job serves."""
+"""A job's owner: the batch or the run that it serves, stored as "kind:id"."""
 
 from __future__ import annotations
 
@@ -10,8 +10,17 @@ if TYPE_CHECKING:
     from queuety.app import Queuety
 
 
+def owner_id(owner: str | None, *kinds: str) -> int | None:
+    """None unless the owner is of one of these kinds."""
+    kind, _, number = (owner or "").partition(":")
+    return int(number) if kind in kinds else None
+
+
+def is_run(owner: str | None) -> bool:
+    return owner_id(owner, "workflow") is not None
+
+
 def owner_of_current_job(*kinds: str) -> tuple[Queuety, int] | None:
     job = running_job.get()
-    owner = getattr(getattr(job, "assignment", None), "owner", None) or ""
-    kind, _, number = owner.partition(":")
-    return (job.app, int(number)) if job and kind in kinds else None
+    found = owner_id(getattr(getattr(job, "assignment", None), "owner", None), *kinds)
+    return (job.app, found) if job and found is not None else None

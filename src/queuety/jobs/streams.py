@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from queuety.errors import PayloadError
+from queuety.jobs.owners import owner_id
 from queuety.serialization import encode_result
 
 PAYLOADS_PER_ATTEMPT = 16  # an attempt may emit this many times `max_payload_bytes`
@@ -30,8 +31,8 @@ def stream_of_run(run_id: int) -> int:
 
 def stream_of_job(job_id: int, owner: str | None) -> int:
     """The steps of a run all write to the run's stream."""
-    kind, _, number = (owner or "").partition(":")
-    return stream_of_run(int(number)) if kind == "workflow" else job_id
+    run_id = owner_id(owner, "workflow")
+    return job_id if run_id is None else stream_of_run(run_id)
 
 
 def encode_item(data: object, max_bytes: int) -> str:

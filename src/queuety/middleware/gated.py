@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from queuety.errors import LimitReached
 from queuety.jobs.demands import Demand, describe_gate
+from queuety.jobs.owners import is_run
 from queuety.middleware.attempt import AsyncNext, Next, SupervisedAttempt, this_attempt
 from queuety.support import checks
 
@@ -66,6 +67,6 @@ class GatedMiddleware(ABC):
         if self.on_limit == "fail" or attempt.was_called:
             raise self._error(reason)
         # A workflow cannot go on without its step, so a step is never skipped.
-        if self.on_limit == "defer" or (attempt.assignment.owner or "").startswith("workflow:"):
+        if self.on_limit == "defer" or is_run(attempt.assignment.owner):
             attempt.park(demand)
         attempt.skip_reason = reason

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from queuety.jobs.drafts import Draft
 from queuety.jobs.selection import Selection
 from queuety.store.cluster import controls, form_receipts, lost_workers
-from queuety.store.db.database import Database, Transition
+from queuety.store.db.database import Database, TransactionBody
 from queuety.store.db.external.adapters import adapter_for
 from queuety.store.jobs import actions, bulk_actions, dependency_linking, enqueue, recovery
 from queuety.store.jobs.enqueue_group import enqueue_group
@@ -34,11 +34,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _reads(query: Transition[P, T]) -> Callable[Concatenate[Database, P], T]:
+def _reads(query: TransactionBody[P, T]) -> Callable[Concatenate[Database, P], T]:
     return lambda database, /, *args, **kwargs: database.read(query, *args, **kwargs)
 
 
-def _writes(change: Transition[P, T]) -> Callable[Concatenate[Database, P], T]:
+def _writes(change: TransactionBody[P, T]) -> Callable[Concatenate[Database, P], T]:
     return lambda database, /, *args, **kwargs: database.write(change, *args, **kwargs)
 
 

@@ -9,6 +9,7 @@ from queuety.core import Core
 from queuety.core.extension import Extension, Task
 from queuety.jobs.handlers import Handler
 from queuety.jobs.job import Job
+from queuety.jobs.owners import is_run
 from queuety.workflows.prefixes import (
     CALL_PREFIX,
     HOOK_OWNER_KIND,
@@ -35,7 +36,7 @@ class Workflows(Extension):
             outcomes.observe(tx, changes)
 
     def step_names(self, tx: Transaction, jobs: Sequence[JobRow]) -> Mapping[int, str]:
-        if not (steps := [job for job in jobs if (job.owner or "").startswith("workflow:")]):
+        if not (steps := [job for job in jobs if is_run(job.owner)]):
             return {}
         from queuety.workflows.runtime import streams
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from queuety import JobRecord, StreamItem
 from queuety.dashboard.visit import Visit
-from queuety.jobs.streams import stream_of_job
+from queuety.jobs.streams import stream_of_run
 
 LONGEST = 5000
 
@@ -17,7 +17,7 @@ def of_job(visit: Visit, job: JobRecord) -> str:
 
 
 def of_run(visit: Visit, run_id: int) -> str:
-    return _text(visit.app._core.store.latest_of_stream(stream_of_job(0, f"workflow:{run_id}")))
+    return _text(visit.app._core.store.latest_of_stream(stream_of_run(run_id)))
 
 
 def _text(items: Sequence[StreamItem]) -> str:

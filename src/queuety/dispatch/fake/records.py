@@ -15,6 +15,8 @@ from queuety.jobs.options import Priority
 from queuety.serialization import decode_payload, encode_job
 from queuety.support import checks
 
+MOST_LISTED = 20
+
 Expected: TypeAlias = type[Job] | Job | str | JobFunction[..., Any, Any] | PendingJob
 
 
@@ -104,6 +106,6 @@ class SentSignal:
         return f"the signal {self.name!r} to run {self.run_id} with {self.data!r:.500}"
 
 
-def listed(items: list[Any], separator: str, most: int = 20) -> str:
-    rest = [f"and {len(items) - most} more"] if len(items) > most else []
-    return separator.join([*map(str, items[:most]), *rest]) or "nothing"
+def listed(items: list[Any], separator: str) -> str:
+    rest = [f"and {len(items) - MOST_LISTED} more"] if len(items) > MOST_LISTED else []
+    return separator.join([*map(str, items[:MOST_LISTED]), *rest]) or "nothing"

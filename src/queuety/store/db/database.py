@@ -1,4 +1,4 @@
-"""Runs transitions: in a transaction of our own, or in a caller's."""
+"""Runs a function in a transaction: one of our own, or a caller's."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from queuety.store.schema.tables import jobs
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Transition: TypeAlias = Callable[Concatenate[Transaction, P], T]
+TransactionBody: TypeAlias = Callable[Concatenate[Transaction, P], T]
 
 _JOB_IDS = select_rows(jobs, jobs.c.id)
 
@@ -49,21 +49,28 @@ class Database:
         """What to add to the server's time: a test's offset, and for SQLite the time itself."""
         return self._clock_offset() + (time.time() if self.dialect.is_local else 0.0)
 
-    def read(self, query: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def read(self, query: TransactionBody[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._checked(lambda: self._read(lambda tx: query(tx, *args, **kwargs)))
 
-    def write(self, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def write(self, change: TransactionBody[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """`change` may be run again after a deadlock, so it must change only the database."""
         return self._checked(lambda: self._write(lambda tx: change(tx, *args, **kwargs)))
 
-    def write_statement(self, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def write_statement(
+        self, change: TransactionBody[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         """For a change of one statement, which needs no BEGIN and no COMMIT."""
         return self._checked(
             lambda: self._write(lambda tx: change(tx, *args, **kwargs), begin=False)
         )
 
     def write_on(
-        self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
+        self,
+        connection: object,
+        change: TransactionBody[P, T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """`write`, but in the caller's transaction if `connection` is one."""
         if connection is None:
@@ -71,7 +78,12 @@ class Database:
         return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=False)
 
     def write_statement_on(
-        self, connection: object, change: Transition[P, T], /, *args: P.args, **kwargs: P.kwargs
+        self,
+        connection: object,
+        change: TransactionBody[P, T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """`write_statement`, in the caller's transaction."""
         return self._join(connection, lambda tx: change(tx, *args, **kwargs), one_statement=True)

@@ -1,4 +1,4 @@
-"""What a transition works with: a connection, the time, and a note of whom to wake.
+"""What code in a transaction works with: a connection, the time, and a note of whom to wake.
 
 `rows`, `column`, `value` and `run` wait for their answer, which costs a round trip. `send`,
 `send_query` and `run_each` do not: on our own connection to a server, such a statement travels

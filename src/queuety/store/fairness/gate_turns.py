@@ -19,24 +19,21 @@ from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lane_reader import LaneQueries, LaneReader
 from queuety.store.fairness.lane_scans import WAITING_LANES, Page, any_keyed
 from queuety.store.fairness.round_robin import Cursor, RoundRobin, tiers_of
-from queuety.store.limits.waiters import LARGEST_PAGE, Row
+from queuety.store.limits.waiters import LARGEST_PAGE, WAITS_HERE, Row
 from queuety.store.schema.tables import gates, jobs
 
 LANES_SOUGHT = 12
 
-_AT_GATE = (jobs.c.held_by == param("gate", jobs.c.held_by)) & (
-    jobs.c.queue == param("on_queue", jobs.c.queue)
-)
 _COLUMNS = [jobs.c[name] for name in ("id", "tier", "state", "handler", "policy", "sort_key")]
 # Given the gate itself, the planner might prefer the index on it to the primary key.
 _BY_ID = select_rows(jobs, *_COLUMNS).where(jobs.c.held_by + "" == param("gate", jobs.c.held_by))
-_QUERIES = LaneQueries(WAITING_LANES, select(*_COLUMNS).where(_AT_GATE), _BY_ID)
+_QUERIES = LaneQueries(WAITING_LANES, select(*_COLUMNS).where(WAITS_HERE), _BY_ID)
 _LOAD = select_rows(gates, gates.c.turns)
 _SAVE = update_rows(gates)
 
 
 def _spell_is_shared(_: ScanSyntax, render: Render) -> str:
-    waiting = f"{JOBS} WHERE {render(_AT_GATE)}"
+    waiting = f"{JOBS} WHERE {render(WAITS_HERE)}"
     first, last = (
         f"(SELECT sort_key FROM {waiting} ORDER BY sort_key {order} LIMIT 1)"
         for order in ("", "DESC")

@@ -12,7 +12,8 @@ from queuety.jobs.policy import decode_policy
 from queuety.store.db.sql import LIMIT, NOW, param
 from queuety.store.db.transaction import Transaction
 from queuety.store.limits import waiters
-from queuety.store.limits.chunk_gates import GATHERED, WAITS_HERE
+from queuety.store.limits.chunk_gates import GATHERED
+from queuety.store.limits.waiters import WAITS_HERE
 from queuety.store.schema.tables import gates, jobs
 
 _first, _heads = GATHERED.subquery(), jobs.alias("heads")

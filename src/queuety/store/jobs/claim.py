@@ -312,7 +312,7 @@ def _hand_over_expiries(
         if ids := [job.id for job in leader.jobs if job.id in seconds_left]:
             leader.start_by = since + min(seconds_left[job_id] for job_id in ids)
             expiring += ids
-    expiry_timers.clear(tx, expiring)
+    expiry_timers.TIMERS.clear(tx, expiring)
 
 
 def _add_details(assignment: Assignment, job: _Candidate, applicant: Applicant | None) -> None:

@@ -52,7 +52,7 @@ def expire_overdue(tx: Transaction, left: Mapping[int, float]) -> bool:
 
 def sweep(tx: Transaction) -> bool:
     """See to a slice of the timers that are due. False if all their jobs were locked."""
-    due = expiry_timers.due(tx, SLICE)
+    due = expiry_timers.TIMERS.due(tx, SLICE)
     existing, free = tx.send_query(_EXISTING, ids=due), tx.send_query(LOCK_FREE_JOBS, ids=due)
     gone = set(due) - {job_id for (job_id,) in existing.rows}  # 0.1.0 deletes no timer
     next_look: dict[int, float | None] = dict.fromkeys(gone)
@@ -65,7 +65,7 @@ def sweep(tx: Transaction) -> bool:
             next_look[job.id] = tx.now + LEAVE_TO_NEWER_WORKER_FOR
         else:
             overdue.append(job)
-    expiry_timers.reset(tx, next_look)
+    expiry_timers.TIMERS.reset(tx, next_look)
     _expire(tx, overdue)
     return bool(next_look or overdue)
 

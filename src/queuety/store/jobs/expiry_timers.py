@@ -6,43 +6,25 @@ has that row locked. A claim deletes it, so a job that completes takes the fast 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.dialects.base import NewRow
-from queuety.store.db.sql import LIMIT, NOW, Upsert, delete_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import State
+from queuety.store.jobs.timers import Timers
 from queuety.store.schema.tables import expiry_timers as timers
 
 EARLIEST = select(func.min(timers.c.due_at)).scalar_subquery()
-
-_SET = Upsert(timers, "due_at")
-_CLEAR = delete_rows(timers)
-_DUE = select(timers.c.job_id).where(timers.c.due_at <= NOW).order_by(timers.c.due_at).limit(LIMIT)
+TIMERS = Timers(timers)
 
 
 def expiry_of(policy: str | None, state: int, available_at: float) -> float | None:
     return decode_policy(policy).expiry(None if state == State.WAITING else available_at)
-
-
-def due(tx: Transaction, most: int) -> list[int]:
-    return tx.column(_DUE, limit=most)
-
-
-def clear(tx: Transaction, job_ids: Collection[int]) -> None:
-    tx.send(_CLEAR, ids=job_ids)
-
-
-def reset(tx: Transaction, due_at: Mapping[int, float | None]) -> None:
-    """Set the timers of these jobs. None clears one."""
-    rows = [{"job_id": job, "due_at": at} for job, at in sorted(due_at.items()) if at is not None]
-    tx.store.dialect.insert_rows(tx, _SET, rows)
-    clear(tx, [job for job, at in due_at.items() if at is None])
 
 
 def start(tx: Transaction, written: Iterable[tuple[int, NewRow]]) -> None:
@@ -52,8 +34,7 @@ def start(tx: Transaction, written: Iterable[tuple[int, NewRow]]) -> None:
         for job_id, row in written
         if row.policy and (expiry := expiry_of(row.policy, row.state, row.available_at)) is not None
     }
-    if due_at:
-        reset(tx, due_at)
+    TIMERS.reset(tx, due_at)
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
@@ -63,8 +44,7 @@ def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
         text = change.policy or change.job.policy
         if text and decode_policy(text).has_expiry:
             due_at[change.job.id] = _expiry_after(change, text, tx.now)
-    if due_at:
-        reset(tx, due_at)
+    TIMERS.reset(tx, due_at)
 
 
 def _expiry_after(change: StateChange, text: str, now: float) -> float | None:

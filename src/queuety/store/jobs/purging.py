@@ -89,7 +89,7 @@ class Purge:
         return count, found.is_full
 
     def _find(self, tx: Transaction) -> _Slice:
-        timed = purge_timers.due(tx, actions.SLICE)
+        timed = purge_timers.TIMERS.due(tx, actions.SLICE)
         old: list[int] = []
         places = {}
         room = actions.SLICE - len(timed)
@@ -147,8 +147,8 @@ class Purge:
         until = self._read_again(tx, [job.id for job in locked])
         going = [job for job in locked if until[job.id] <= tx.now]
         later = {job: at for job in found.timed if tx.now < (at := until.get(job, inf)) < inf}
-        purge_timers.clear(tx, [job for job in found.timed if job not in later])
-        purge_timers.start(tx, later)
+        purge_timers.TIMERS.clear(tx, [job for job in found.timed if job not in later])
+        purge_timers.TIMERS.reset(tx, later)
         actions.delete_all(tx, going)
         return len(going)
 

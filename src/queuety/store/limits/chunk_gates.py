@@ -10,17 +10,15 @@ from sqlalchemy import select
 
 from queuety.jobs.chunks import terms_of
 from queuety.store.db.pipeline import Result
-from queuety.store.db.sql import FOREVER, LIMIT, param
+from queuety.store.db.sql import FOREVER, LIMIT
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.states import State
+from queuety.store.limits.waiters import WAITS_HERE
 from queuety.store.schema.tables import jobs
 
 MOST_LEADERS = 32  # in one review; claiming them brings the next
 MOST_READ = 2000
 
-WAITS_HERE = (jobs.c.held_by == param("gate", jobs.c.held_by)) & (
-    jobs.c.queue == param("on_queue", jobs.c.queue)
-)
 GATHERED = (
     select(jobs.c.tier, jobs.c.id, jobs.c.state, jobs.c.available_at)
     .where(WAITS_HERE)

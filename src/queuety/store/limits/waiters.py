@@ -17,11 +17,13 @@ from queuety.store.schema.tables import jobs
 FRONT = (-2, 0)  # the place ahead of every job
 LARGEST_PAGE = 1000
 
+WAITS_HERE = (jobs.c.held_by == param("gate", jobs.c.held_by)) & (
+    jobs.c.queue == param("on_queue", jobs.c.queue)
+)
 _TIER, _ID = param("from_tier", jobs.c.tier), param("from_id", jobs.c.id)
 _WAITERS = (
     select(jobs.c.tier, jobs.c.id, jobs.c.state, jobs.c.handler, jobs.c.policy)
-    .where(jobs.c.held_by == param("gate", jobs.c.held_by))
-    .where(jobs.c.queue == param("on_queue", jobs.c.queue))
+    .where(WAITS_HERE)
     .where(jobs.c.tier >= _TIER, or_(jobs.c.tier > _TIER, jobs.c.id > _ID))
     .order_by(jobs.c.tier, jobs.c.id)
     .limit(LIMIT)

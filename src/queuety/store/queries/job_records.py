@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from queuety.errors import JobNotFound, PayloadError
 from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.options import Priority
+from queuety.jobs.owners import owner_id
 from queuety.jobs.policy import decode_policy
 from queuety.jobs.records import JobError, JobRecord, JobSummary, Relatives
 from queuety.serialization import (
@@ -96,8 +97,8 @@ def records(tx: Transaction, job_ids: Collection[int]) -> list[JobRecord]:
             note=row["note"] if State(row["state"]).is_finished else None,
             worker_id=row["worker_id"] if row["state"] == State.PROCESSING else None,
             tags=dict(decode_policy(row["policy"]).tags or ()),
-            batch_id=_owner_id(row["owner"], "batch"),
-            workflow_id=_owner_id(row["owner"], "workflow"),
+            batch_id=owner_id(row["owner"], "batch"),
+            workflow_id=owner_id(row["owner"], "workflow"),
             expires_at=_expiry(row),
             keep_for=decode_policy(row["policy"]).keep_for,
         )
@@ -142,11 +143,6 @@ def _shared_fields(row: dict[str, Any], reasons: Reasons) -> dict[str, Any]:
 def _expiry(row: dict[str, Any]) -> datetime | None:
     expiry = expiry_of(row["policy"], row["state"], row["available_at"])
     return None if expiry is None else moment(expiry)
-
-
-def _owner_id(owner: str | None, wanted: str) -> int | None:
-    kind, _, owner_id = (owner or "").partition(":")
-    return int(owner_id) if kind == wanted else None
 
 
 def _stored_json(text: str | None, decode: Callable[[str], Any] = decode_json) -> Any:

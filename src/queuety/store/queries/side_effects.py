@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import select
 
+from queuety.jobs.owners import is_run, owner_id
 from queuety.store.db.database import Database
 from queuety.store.db.sql import among, select_rows
 from queuety.store.db.transaction import Transaction
@@ -63,8 +64,7 @@ def _children(tx: Transaction, job_ids: Sequence[int]) -> list[int]:
 def _add(tx: Transaction, job_ids: Sequence[int], effects: SideEffects) -> None:
     rows = [JobRow(*row) for row in tx.rows(READ_JOBS, ids=job_ids)]
     live = [job for job in rows if job.state not in actions.PURGEABLE]
-    owners = [(job.owner or "").partition(":") for job in rows]
-    members = Counter(int(number) for kind, _, number in owners if kind == "batch")
+    members = Counter(batch_id for job in rows if (batch_id := owner_id(job.owner, "batch")))
     cancelled = [
         batch_id
         for batch_id, tally in tx.rows(_TALLIES, ids=members)
@@ -75,4 +75,4 @@ def _add(tx: Transaction, job_ids: Sequence[int], effects: SideEffects) -> None:
     effects.in_sequences += sum(bool(job.options.sequence_key) for job in live)
     effects.in_batches += members.total()
     effects.in_cancelled_batches += sum(members[batch_id] for batch_id in cancelled)
-    effects.in_workflows += sum(kind == "workflow" for kind, _, _ in owners)
+    effects.in_workflows += sum(is_run(job.owner) for job in rows)

@@ -18,7 +18,8 @@ _REMOVE_HEADS = delete_rows(sequence_heads)
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
     """For changes that have been written. It wakes the jobs whose turn has come."""
-    leaving, retried, settled, claimed, leaders = {}, {}, {}, set(), {}
+    leaving, retried, settled, claimed = {}, {}, {}, set()
+    leaders: dict[str, int] = {}  # by sequence, the first to leave that was not held
     for change in changes:
         job, text = change.job, change.policy or change.job.policy
         if not (text and (key := (policy := decode_policy(text)).sequence)):

@@ -16,6 +16,7 @@ from queuety.jobs.attempts import (
 )
 from queuety.jobs.demands import hold_name
 from queuety.jobs.handlers import Handler
+from queuety.jobs.owners import is_run
 from queuety.jobs.retries import Resubmit, Retry, cause_of
 from queuety.serialization import MissingKey
 from queuety.support.redaction import redact
@@ -75,7 +76,7 @@ def note_error(
 def note_result(attempt: Attempt, handler: Handler, result: object, outcome: Outcome) -> None:
     if result is not None:
         try:
-            is_step = (attempt.assignment.owner or "").startswith("workflow:")
+            is_step = is_run(attempt.assignment.owner)
             is_typed = is_step and not handler.takes_chunks  # its annotation describes a list
             encode = handler.encode_step_result if is_typed else handler.encode_result
             outcome.result = encode(result, attempt.core.settings.max_payload_bytes)

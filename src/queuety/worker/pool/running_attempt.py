@@ -8,6 +8,7 @@ from math import inf
 from queuety.errors import JobTimeout, WorkerLost
 from queuety.jobs.attempts import Assignment, Ending, Failure, Outcome
 from queuety.jobs.demands import Demand
+from queuety.jobs.owners import is_run
 from queuety.worker import protocol
 from queuety.worker.pool.emitter import Emitter
 from queuety.worker.pool.pending_writes import PendingWrites
@@ -70,7 +71,7 @@ class RunningAttempt:
                 self.count_start_at = now + COUNT_START_AFTER
             case protocol.Spent(_, total):
                 self.spent = total
-                if (self.assignment.owner or "").startswith("workflow:"):
+                if is_run(self.assignment.owner):
                     self.save_spend_at = min(self.save_spend_at, now + SAVE_SPEND_AFTER)
             case protocol.Ended(_, outcome):
                 self.outcome, self.was_stopped = outcome, self.stop is not None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from queuety.jobs.owners import owner_id
 from queuety.store.db.database import Database
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import actions
@@ -31,8 +32,7 @@ def run_can_be_retried(store: Database, run_id: int) -> bool:
 def _of_slice(tx: Transaction, job_ids: Sequence[int]) -> dict[int, str]:
     rows = [JobRow(*row) for row in tx.rows(READ_JOBS, ids=job_ids)]
     ended = [job for job in rows if job.state in (State.BURIED, State.CANCELLED)]
-    owners = {(job.owner or "").partition(":") for job in ended}
-    run_ids = [int(number) for kind, _, number in owners if kind == "workflow"]
+    run_ids = list({run_id for job in ended if (run_id := owner_id(job.owner, "workflow"))})
     by_owner = {run.owner: run for run in map(Run, runs.without_state(tx, run_ids))}
     unwanted = {
         job.id: _NOT_AWAITED
