@@ -1,7 +1,8 @@
 """Fair keys. One tenant's few jobs are dispatched behind another's backlog, and must not wait."""
 
 from collections.abc import Iterator
-from statistics import median
+from dataclasses import dataclass
+from statistics import median_low
 from unittest.mock import patch
 
 from chaos.evidence import FREEZES, Evidence
@@ -14,13 +15,21 @@ BACKLOG, FEW = 30, 3
 MOST_AHEAD = BACKLOG // 2
 
 
+@dataclass
+class Bulky(Slow):
+    """It is claimed only for a free slot, so when it starts tells when its turn came."""
+
+    padding: str = "." * 20_000
+
+
 def _tenants(jobs: list[PendingJob], unit: str) -> Iterator[PendingJob]:
     for position, job in enumerate(jobs):
         yield job.on_queue("other").fair_key(f"{unit} {'large' if position < BACKLOG else 'small'}")
 
 
 def _ready(app: Queuety, keys: list[str]) -> None:
-    app.batch(_tenants([app.pending(Slow(key, 0.01)) for key in keys], unit_of(keys[0])))
+    jobs = [Slow(key, 0.01) for key in keys[:BACKLOG]] + [Bulky(key) for key in keys[BACKLOG:]]
+    app.batch(_tenants(list(map(app.pending, jobs)), unit_of(keys[0])))
 
 
 def _at_a_limit(app: Queuety, keys: list[str]) -> None:
@@ -34,10 +43,10 @@ def fair_keys_take_turns(evidence: Evidence) -> Breaches:
         blows = evidence.blows_between(evidence.offered_at[unit], started_at)
         if ahead > MOST_AHEAD and not any(blow.name in FREEZES for blow in blows):
             yield f"{ahead} jobs of the backlog of {unit} went first"
-    # With no limit, a job can wait where it was claimed ahead, so turns are even only on the whole.
+    # With no limit, the backlog goes on while a fault holds up a claim of one of the few.
     waits = [ahead for _, ahead, _ in _waits(evidence, "fair")]
-    if waits and median(waits) > MOST_AHEAD:
-        yield f"in most of {len(waits)} backlogs, {median(waits)} jobs or more went first"
+    if waits and median_low(waits) > MOST_AHEAD:
+        yield f"in most of {len(waits)} backlogs, {median_low(waits)} jobs or more went first"
 
 
 def _waits(evidence: Evidence, kind: str) -> Iterator[tuple[str, int, float]]:

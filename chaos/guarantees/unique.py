@@ -12,6 +12,11 @@ from chaos.jobs import Awaited
 from chaos.log import called
 from queuety import Queuety
 
+# A producer of 0.1.0 takes a cancelled job that is still running for a live twin. So it cancels
+# none, and keeps off the keys on which others do.
+CAN_REPLACE = hasattr(Queuety, "cancel_jobs")
+LIVE = "live" if CAN_REPLACE else "live and never cancelled"
+
 
 def _dispatch(app: Queuety, key: str, twin: str, **options: Any) -> int:
     def dispatch() -> tuple[int, bool]:
@@ -22,17 +27,18 @@ def _dispatch(app: Queuety, key: str, twin: str, **options: Any) -> int:
 
 
 def _twins(app: Queuety, keys: list[str]) -> Pauses:
-    twin = shared_key("live")
+    twin = shared_key(LIVE)
     for key in keys:
         _dispatch(app, key, twin)
         yield random.uniform(0, 0.05)
 
 
 def _replaced(app: Queuety, keys: list[str]) -> Pauses:
-    twin = shared_key("live")
+    twin = shared_key(LIVE)
     job_id = _dispatch(app, keys[0], twin)
     yield random.uniform(0, 0.05)
-    called(f"cancel {job_id}", keys[0], lambda: app.cancel(job_id), twin)
+    if CAN_REPLACE:
+        called(f"cancel {job_id}", keys[0], lambda: app.cancel(job_id), twin)
     _dispatch(app, keys[1], twin)
 
 
