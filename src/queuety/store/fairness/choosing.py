@@ -20,7 +20,7 @@ from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lane_reader import LaneQueries, LaneReader
 from queuety.store.fairness.lane_scans import MOST_STEPS, READY_LANES, send_for_ready_keys
 from queuety.store.fairness.lanes import has_key
-from queuety.store.fairness.round_robin import RoundRobin, Turn, tiers_of
+from queuety.store.fairness.round_robin import LaneTurn, RoundRobin, tiers_of
 from queuety.store.fairness.worker_turns import Taken, WorkerTurns
 from queuety.store.jobs import queue_order
 from queuety.store.jobs.queue_scans import ReadyScan
@@ -123,7 +123,7 @@ class Choice:
             self.taken[job[0]] = Taken(job[0], queue, lane, cursor)
         return rows
 
-    def _turns_in(self, queue: str, rows: list[Any], most: int) -> Iterator[Turn]:
+    def _turns_in(self, queue: str, rows: list[Any], most: int) -> Iterator[LaneTurn]:
         turns, reader = self._turns, LaneReader(self._tx, self._queries.by_lane, on_queue=queue)
         count = min(max(turns.keyed.get(queue, 0) + 2, FEWEST_LANES_SOUGHT), MOST_STEPS)
         read_cursors = turns.send_for_cursors(self._tx, queue)

@@ -45,7 +45,7 @@ class LaneReader:
 
         def note() -> Page:
             page = read()
-            self._first_ids.update(lane[:2] for lane in page.lanes)
+            self._first_ids |= {lane.sort_key: lane.first_id for lane in page.lanes}
             return page
 
         return note

@@ -1,10 +1,15 @@
-"""Finding lanes: each takes one step through an index, however many jobs it has."""
+"""Finding lanes: each takes one step through an index, however many jobs it has.
+
+Where lanes are many they are often short, so a server first reads straight on for a stretch.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+import msgspec
 from sqlalchemy import ColumnElement
 
 from queuety.jobs.options import Priority
@@ -20,7 +25,7 @@ _AFTER = seconds("after")
 _QUEUE = param("on_queue", jobs.c.queue)
 
 
-class Lane(NamedTuple):
+class Lane(msgspec.Struct, gc=False):
     sort_key: float
     first_id: int
     weight: float
@@ -77,8 +82,7 @@ class LaneScan:
         if recursive is not None:
             found = tx.send_query(recursive, after=after, limit=count, **values)
             return lambda: _page(found.rows, is_last=len(found.rows) < count)
-        # MySQL has no recursive query that seeks, so each step is a statement. Where lanes are
-        # many they are often short, and then it is quicker to read straight on.
+        # MySQL has no recursive query that seeks, so each step is a statement.
         results = []
         if count > MOST_STEPS:
             results.append(tx.send_query(self._stretch[0], after=after, limit=2 * count, **values))
@@ -113,11 +117,14 @@ class LaneScan:
         )
 
     def _spell_for_postgresql(self, _: ScanSyntax, render: Render) -> str:
-        columns = "sort_key, id, policy"
+        columns, limit = "sort_key, id, policy", render(LIMIT)
+        stretch = self._next(render, columns, render(_AFTER), limit)
         return (
-            f"WITH RECURSIVE found AS (({self._next(render, columns, render(_AFTER))}) UNION ALL "
+            f"WITH RECURSIVE near AS (SELECT DISTINCT ON (sort_key) * FROM ({stretch}) AS stretch "
+            "ORDER BY sort_key, id), "
+            "found AS ((SELECT * FROM near ORDER BY sort_key DESC LIMIT 1) UNION ALL "
             f"SELECT next.* FROM found, LATERAL ({self._next(render, columns, 'found.sort_key')}) "
-            f"AS next) SELECT * FROM found LIMIT {render(LIMIT)}"
+            f"AS next) SELECT * FROM near UNION ALL (SELECT * FROM found OFFSET 1) LIMIT {limit}"
         )
 
     def _step(self, here: str, there: str) -> tuple[Scan, Scan]:
@@ -149,8 +156,10 @@ class LaneScan:
 
 
 def _page(rows: list[Any], *, is_last: bool) -> Page:
-    lanes = [Lane(lane, first_id, weight_of(lane, policy)) for lane, first_id, policy in rows]
-    return Page(sorted(lanes), is_last)
+    ordered = sorted(rows, key=itemgetter(0))
+    return Page(
+        [Lane(lane, job, weight_of(lane, policy)) for lane, job, policy in ordered], is_last
+    )
 
 
 READY_LANES = LaneScan(jobs.c.state == State.READY, f"FORCE INDEX ({INDEX})")

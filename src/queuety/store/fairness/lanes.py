@@ -29,7 +29,7 @@ def has_key(lane: float) -> bool:
 
 def weight_of(lane: float, policy: object) -> float:
     """A lane has the weight of its oldest job."""
-    if has_key(lane) and isinstance(policy, str) and '"fair_weight"' in policy:
+    if isinstance(policy, str) and '"fair_weight"' in policy and has_key(lane):
         return decode_policy(policy).fair_weight or 1
     return 1
 

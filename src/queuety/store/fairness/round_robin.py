@@ -11,23 +11,23 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import floor
 from statistics import median_high
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
+
+import msgspec
 
 from queuety.store.fairness.lane_reader import LaneReader
 from queuety.store.fairness.lane_scans import Lane, Page
 from queuety.store.fairness.lanes import JUST_BELOW
 
 
-class Cursor(NamedTuple):
+class Cursor(msgspec.Struct, array_like=True, frozen=True, gc=False):
     round: int
     lane: float
     used: int  # how many turns the lane has had in this round
 
 
-class Turn(NamedTuple):
-    job: Any  # its row, as the reader gave it
-    lane: float
-    cursor: Cursor | None  # where things stand once it is taken; None for a turn that was owed
+# A job's row, its lane, and where things stand once it is taken, or None if the turn was owed.
+LaneTurn: TypeAlias = tuple[Any, float, Cursor | None]
 
 
 def tiers_of(reader: LaneReader, page: Page, count: int) -> Iterator[tuple[int, Page]]:
@@ -55,7 +55,7 @@ class RoundRobin:
         self._wanted = wanted
         self._emptied: set[float] = set()
 
-    def turns(self, cursor: Cursor | None, owed: Sequence[float] = ()) -> Iterator[Turn]:
+    def turns(self, cursor: Cursor | None, owed: Sequence[float] = ()) -> Iterator[LaneTurn]:
         plan = self._plan(cursor or Cursor(0, self._tier, 0), owed)
         while planned := list(islice(plan, self._wanted())):
             wanted = Counter(lane for lane, _ in planned)
@@ -64,7 +64,7 @@ class RoundRobin:
             jobs = {lane: iter(rows) for lane, rows in found.items()}
             for lane, after in planned:
                 if (job := next(jobs[lane], None)) is not None:
-                    yield Turn(job, lane, after)
+                    yield job, lane, after
 
     def _plan(self, start: Cursor, owed: Sequence[float]) -> Iterator[tuple[float, Cursor | None]]:
         """Whose turn it is, for as long as any lane may have a job."""

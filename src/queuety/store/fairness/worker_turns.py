@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from math import floor
 from time import monotonic
-from typing import NamedTuple
 
 import msgspec
 
@@ -26,7 +25,7 @@ _SAVE = Upsert(turns, "cursors")
 _decode = msgspec.json.Decoder(dict[int, Cursor]).decode
 
 
-class Taken(NamedTuple):
+class Taken(msgspec.Struct, gc=False):
     """A turn that a claim has used."""
 
     job_id: int
@@ -75,12 +74,12 @@ class WorkerTurns:
         by_id = {each.job_id: each for each in taken}
         before = {}
         with self._lock:
-            for job, queue, lane, cursor in by_id.values():
-                before[job] = self._served.get(queue, 0)
+            for job, turn in by_id.items():
+                before[job] = self._served.get(turn.queue, 0)
                 if self.among_queues:
-                    self._served[queue] = next(self._ticks)
-                if lane is not None:
-                    self._advance_lanes(queue, lane, cursor)
+                    self._served[turn.queue] = next(self._ticks)
+                if turn.lane is not None:
+                    self._advance_lanes(turn.queue, turn.lane, turn.cursor)
             if by_id:
                 ours = (job for job in claimed if job in by_id)
                 self._unfinished.update((job, (by_id[job], before[job])) for job in ours)
