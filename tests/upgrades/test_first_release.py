@@ -171,10 +171,11 @@ def test_its_dispatcher_and_todays_agree_on_who_holds_a_key(run_old, make_app):
 def test_its_program_lists_a_job_that_waits_for_its_turn_in_a_sequence(run_old, app):
     app.dispatch(Work("first"), sequence_key="account", delay=3600)
     app.dispatch(Work("second"), sequence_key="account")
+    app.batch(app.pending(Work(name)).sequence_key("account") for name in ("third", "fourth"))
     assert app.flush() == 0
 
     script = "from queuety import Queuety; print(*(job.status for job in Queuety().jobs()))"
-    assert run_old("-c", script) == "pending pending\n"
+    assert run_old("-c", script) == "pending pending pending pending\n"
 
 
 def test_a_step_that_its_program_starts_still_has_secrets(run_old, make_app, database_url):

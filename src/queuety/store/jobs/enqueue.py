@@ -17,7 +17,7 @@ from queuety.store.db.dialects.base import NewRow
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lanes import lane_of
 from queuety.store.jobs import debounce, dependencies, expiry_timers, tag_index, unique
-from queuety.store.jobs.states import HOOK_TIER, State, tier_of
+from queuety.store.jobs.states import HOOK_TIER, NO_GATE, State, tier_of
 from queuety.store.sequences import members
 
 _READY, _DELAYED, _WAITING, _HELD = map(int, list(State)[:4])
@@ -264,5 +264,5 @@ def _hold_followers(tx: Transaction, sequenced: Iterable[tuple[NewRow, str]]) ->
     """A job behind one that is committed with it needs no claim to tell it to wait."""
     for row, key in sequenced:
         if key in tx.sequences and row.state == _READY:
-            row.state = _HELD
+            row.state, row.held_by = _HELD, row.held_by or NO_GATE
         tx.sequences.add(key)
