@@ -14,6 +14,7 @@ from queuety.store.limits import free_locks
 from queuety.worker.pool.pending_writes import PendingWrites
 from queuety.worker.supervisor import cycle
 from queuety.worker.supervisor.requests import Request
+from tests.proof.actors import completion_of
 
 pytestmark = pytest.mark.databases("postgresql", "mysql")
 
@@ -44,8 +45,7 @@ class Worker:
         return written
 
     def complete_and_claim(self, slots):
-        done = [Outcome(j.id, j.claim, Ending.COMPLETED, plain=j.plain) for j in self.running]
-        self.cycle(slots, outcomes=done)
+        self.cycle(slots, outcomes=list(map(completion_of, self.running)))
 
 
 @pytest.fixture(params=[2, 40])

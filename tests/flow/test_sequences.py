@@ -149,6 +149,34 @@ def test_cancelling_in_the_middle_or_during_a_run_lets_nothing_overlap(app, diar
     assert started(diary) == [3]
 
 
+def test_a_job_that_gains_a_dependant_as_it_runs_frees_that_and_the_next(app, diary):
+    first, _ = send(app, 1), send(app, 2)
+    worker = Puppet(app, "default")
+    app.dispatch(Edit(3), after=first)
+
+    worker.report("succeed")
+
+    app.flush()
+    assert started(diary) == [2, 3]
+
+
+def test_a_completion_whose_claim_was_lost_does_not_free_the_next(app, diary, advance):
+    send(app, 1), send(app, 2)
+    lost = Puppet(app, "default")
+    advance(app, 3600)
+    assert app.recover() == 1
+    running = Puppet(app, "default")
+
+    lost.report("succeed")
+
+    assert running.job.id == lost.job.id
+    assert app.flush() == 0
+    running.report("succeed")
+    running.report("succeed")  # as after a commit in doubt
+    app.flush()
+    assert started(diary) == [2]
+
+
 def test_a_batch_keeps_its_order_and_leaves_nothing_behind(app, diary, database_url):
     app.batch(app.pending(Edit(n, key=str(n % 3))).sequence_key(n % 3) for n in range(12))
 
@@ -183,6 +211,7 @@ def test_it_joins_the_callers_transaction(app, caller, diary):
 
 def test_any_text_is_a_key_of_its_own(app, diary):
     keys = ["a", "a ", "A", "á", "\0", "\udcff", "'\"\\", "🙂", "x" * 999, "x" * 999 + "y"]
+    keys += ["NULL", "null", "%s", "{a,b}", "1", "01", "1.0", "x" * 31, "x" * 32]
     for key in keys:
         send(app, 1, sequence_key=key, delay=100 * (key == "a"))
         send(app, 2, sequence_key=key)

@@ -42,6 +42,11 @@ class Scripted(Job):
         hooks.append(current_job().id)
 
 
+def completion_of(job):
+    """What an executor reports of a job that returns nothing."""
+    return Outcome(job.id, job.claim, Ending.COMPLETED, plain=job.plain, sequence=job.sequence)
+
+
 class Puppet:
     """Claims one job, and holds it for as long as the test likes, never renewing its hold.
 
@@ -65,7 +70,7 @@ class Puppet:
         self._store.write(outcomes.record, unrun)
 
     def report(self, ending):
-        outcome = Outcome(self.job.id, self.job.claim, Ending.COMPLETED, plain=self.job.plain)
+        outcome = completion_of(self.job)
         if ending == "fail":
             failure = Failure.of(RuntimeError("as told"))
             outcome = Outcome(self.job.id, self.job.claim, Ending.FAILED, failure=failure)

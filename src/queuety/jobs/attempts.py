@@ -46,6 +46,7 @@ class Assignment(msgspec.Struct, array_like=True, gc=False):
     requested_at: float = 0  # by that clock, if it has permits: when its claim was asked for
     members: tuple[Assignment, ...] = ()  # the other jobs of the chunk that it leads
     has_secrets: bool = False
+    sequence: str | None = None  # only if it would be plain, but for its place in this sequence
 
     @property
     def jobs(self) -> tuple[Assignment, ...]:
@@ -163,6 +164,11 @@ class Outcome(msgspec.Struct, array_like=True, gc=False, tag=0):
     retry_payload: str | None = None  # what a `Resubmit` asked for
     members: tuple[Outcome, ...] = ()  # of the chunk that it led; with none, all ended as it did
     leaves_chunks: bool = False  # its handler no longer takes them
+    sequence: str | None = None  # the assignment's, where that would have made it `plain`
+
+    def forgo_fast_path(self) -> None:
+        """For a completion with a note, which that path would leave out."""
+        self.plain, self.sequence = False, None
 
     def shared_with(self, job: Assignment) -> Outcome:
         """The same ending, for another job of the chunk."""

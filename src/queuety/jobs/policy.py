@@ -65,8 +65,8 @@ class Policy(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def sequence(self) -> str | None:
-        """`sequence_key` as a digest, which fits a column and which no collation confuses."""
-        return self.sequence_key and _sequence_digest(self.sequence_key)
+        """`sequence_key` as it is stored: short, and such that no collation confuses it."""
+        return self.sequence_key and _stored_sequence(self.sequence_key)
 
     @property
     def has_expiry(self) -> bool:
@@ -158,8 +158,10 @@ def only_tags(text: str | None) -> dict[str, str | int] | None:
 
 
 @lru_cache(maxsize=_CACHED)
-def _sequence_digest(key: str) -> str:
-    return sha256_hex(key.encode())[:32]
+def _stored_sequence(key: str) -> str:
+    """A digest only if need be, since it would scatter neighbouring keys over the index."""
+    is_simple = len(key) < 32 and key.isascii() and key.isprintable()
+    return key if is_simple else sha256_hex(key.encode())[:32]
 
 
 @lru_cache(maxsize=64)

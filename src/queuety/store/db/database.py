@@ -19,6 +19,7 @@ from queuety.store.jobs.scan_positions import ScanPositions
 from queuety.store.limits import admission
 from queuety.store.schema.migrator import Migrator
 from queuety.store.schema.tables import jobs
+from queuety.store.sequences import heads
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -130,6 +131,8 @@ class Database:
                 result = change(tx)
                 if tx.gates or tx.applicants:
                     admission.review(tx)
+                if tx.vacated_heads:
+                    heads.remove_vacated(tx, tx.vacated_heads)
                 self.dialect.wake_before_commit(tx)
                 may_be_committed = True
         except DatabaseUnavailable as error:

@@ -49,8 +49,7 @@ class Transaction:
         self.held_gates: set[str] = set()  # those that a review has locked
         self.freed: dict[str, int] = defaultdict(int)  # by gate, the weight of deleted permits
         self.sequences: set[str] = set()  # those that have been given a new job
-        # By sequence, the job that it has woken while it has the lock on the last head's row.
-        self.next_heads: dict[str, int] = {}
+        self.vacated_heads: dict[str, int | None] = {}  # by sequence, the member that is next
         # Retries, burials and cancellations, to announce after the commit.
         self.setbacks: list[StateChange] = []
         self.follow_ups: list[tuple[Written, Sequence[Draft]]] = []  # likewise

@@ -328,6 +328,7 @@ def _add_details(assignment: Assignment, job: _Candidate, applicant: Applicant |
     assignment.has_catch = policy.catch is not None
     assignment.policy = job.policy if policy.provisional else None
     has_permits = assignment.granted or assignment.offered
-    affects_others = job.owner or job.watched or policy.sequence_key
-    is_kept = policy.unique_for or policy.keep_for
-    assignment.plain = not (has_permits or affects_others or is_kept)
+    if has_permits or job.owner or job.watched or policy.unique_for or policy.keep_for:
+        assignment.plain = False
+    elif policy.sequence_key:
+        assignment.plain, assignment.sequence = False, policy.sequence

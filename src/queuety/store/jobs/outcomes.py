@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from queuety.store.jobs.states import LOCK_JOBS, JobRow, State
 from queuety.store.jobs.transition import apply
 from queuety.store.limits import holds, permits
 from queuety.store.schema.tables import jobs
+from queuety.store.sequences import leaving
 
 UNKNOWN_HANDLER_PATIENCE = 3600
 MOST_LEARNED_DEMANDS = 4
@@ -39,14 +40,16 @@ class Recorded(NamedTuple):
 
 def record(tx: Transaction, outcomes: Sequence[Outcome]) -> Recorded:
     """An outcome counts only if its claim still stands, so recording twice is harmless."""
-    missed = complete_plain(tx, [outcome for outcome in outcomes if is_plain(outcome)])
-    others = [outcome for outcome in outcomes if not is_plain(outcome)]
+    quick = [outcome for outcome in outcomes if _is_quick(outcome)]
+    others = [outcome for outcome in outcomes if not _is_quick(outcome)]
+    missed = complete_plain(tx, quick)
     locked, held = _lock(tx, others)
     if not_plain_after_all := missed():
         others += not_plain_after_all
         locked, held = _lock(tx, others)
     remaining = {(outcome.id, outcome.claim): outcome for outcome in others}
     rows = [JobRow(*row) for row in locked.rows]
+    _leave_sequences(tx, quick, unfinished={job.id for job in rows if job.state != State.COMPLETED})
     stops = controls.read(tx).stops if any(job.watched for job in rows) else {}
     changes = []
     held_keys = []
@@ -63,7 +66,7 @@ def record(tx: Transaction, outcomes: Sequence[Outcome]) -> Recorded:
 
 
 def is_plain(outcome: Outcome) -> bool:
-    """Whether `complete_plain` can record it."""
+    """Whether `complete_plain` alone can record it."""
     return outcome.plain and outcome.result is None
 
 
@@ -81,6 +84,17 @@ def complete_plain(tx: Transaction, outcomes: Sequence[Outcome]) -> Callable[[],
         for claim, alike in by_claim.items()
     ]
     return lambda: [each for done, alike in sent if done.count < len(alike) for each in alike]
+
+
+def _is_quick(outcome: Outcome) -> bool:
+    return outcome.result is None and (outcome.plain or outcome.sequence is not None)
+
+
+def _leave_sequences(tx: Transaction, quick: Sequence[Outcome], unfinished: Set[int]) -> None:
+    """For the jobs that the fast path has completed. Leaving twice is harmless."""
+    keys = {each.id: each.sequence for each in quick if each.sequence and each.id not in unfinished}
+    if keys:
+        leaving.leave(tx, keys, claimed=set(keys.values()))
 
 
 def _lock(tx: Transaction, outcomes: Sequence[Outcome]) -> tuple[Result, Result]:

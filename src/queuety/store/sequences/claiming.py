@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from queuety.store.db.sql import Upsert, lock_rows, select_rows
+from queuety.store.db.sql import lock_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import LOCK_JOBS, NO_GATE, READ_JOBS, JobRow, State
 from queuety.store.jobs.transition import apply
-from queuety.store.schema.tables import sequence_heads, sequence_members
-from queuety.store.sequences import leaving, members
+from queuety.store.schema.tables import sequence_members
+from queuety.store.sequences import heads, leaving, members
 
 LOOK_AGAIN_AFTER = 0.05  # when another worker is changing the front at that moment
 
-_TAKE_HEAD = Upsert(sequence_heads)
-_HEADS = select_rows(sequence_heads, sequence_heads.c.sequence_key, sequence_heads.c.job_id)
 _LOCK_MEMBERS_IF_FREE = lock_rows(sequence_members, sequence_members.c.job_id, skip_locked=True)
 
 
@@ -24,7 +22,7 @@ def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -
 
     `keys` has each job's sequence. With `admit`, the others become the heads of theirs.
     """
-    keys = _admit_next_heads(tx, keys) if admit else keys
+    keys = heads.take_over(tx, keys) if admit else keys
     fronts = members.send_for_fronts(tx, set(keys.values()))()
     behind = {
         job_id: front
@@ -36,33 +34,10 @@ def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -
         for job_id, key in keys.items()
         if admit and job_id not in behind and not fronts[key].head
     }
-    beaten = _take_heads(tx, new_heads)
+    beaten = heads.take(tx, new_heads)
     if behind or beaten:
         _set_aside(tx, keys, behind, beaten)
     return behind.keys() | beaten
-
-
-def _admit_next_heads(tx: Transaction, keys: Mapping[int, str]) -> dict[int, str]:
-    """Let in the jobs that this transaction woke, which nobody can beat. Gives the others."""
-    next_heads = tx.next_heads
-    woken = {key: next_heads.pop(key) for job, key in keys.items() if next_heads.get(key) == job}
-    _write_heads(tx, woken)
-    return {job: key for job, key in keys.items() if woken.get(key) != job}
-
-
-def _write_heads(tx: Transaction, heads: Mapping[str, int]) -> None:
-    rows = [{"sequence_key": key, "job_id": heads[key]} for key in sorted(heads)]
-    tx.store.dialect.insert_rows(tx, _TAKE_HEAD, rows)
-
-
-def _take_heads(tx: Transaction, keys: Mapping[int, str]) -> set[int]:
-    """Gives those that lost. Two claims can each see another job first, if one committed late."""
-    wanted = {key: job_id for job_id, key in keys.items()}
-    for key in wanted.keys() & tx.next_heads.keys():  # the job that it woke has been overtaken
-        del tx.next_heads[key]
-    _write_heads(tx, wanted)
-    heads = wanted if tx.store.dialect.is_local else dict(tx.rows(_HEADS, ids=wanted))
-    return {job_id for job_id, key in keys.items() if heads[key] != job_id}
 
 
 def _set_aside(

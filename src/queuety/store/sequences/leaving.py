@@ -9,11 +9,10 @@ from queuety.store.db.sql import delete_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import State
-from queuety.store.schema.tables import sequence_heads, sequence_members
-from queuety.store.sequences import members, waking
+from queuety.store.schema.tables import sequence_members
+from queuety.store.sequences import heads, members, waking
 
 _REMOVE = delete_rows(sequence_members)
-_REMOVE_HEADS = delete_rows(sequence_heads)
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
@@ -60,12 +59,8 @@ def leave(tx: Transaction, keys: Mapping[int, str], claimed: Set[str] = frozense
     tx.send(_REMOVE, ids=keys)
     read_after = members.send_for_fronts(tx, sequences)
     before, after = read_before(), read_after()
-    vacated = [key for key, front in after.items() if front.head in keys]
-    tx.send(_REMOVE_HEADS, ids=vacated)
+    heads.vacate(tx, {key: front.first for key, front in after.items() if front.head in keys})
     opened = [key for key, front in before.items() if front.job_id in keys]
     opened += [key for key in claimed if (head := after[key].head) is None or head in keys]
-    woken = waking.wake_firsts(tx, {key: first for key in opened if (first := after[key].first)})
-    for key in sequences & tx.next_heads.keys():
-        del tx.next_heads[key]
-    tx.next_heads.update({key: woken[key] for key in vacated if key in woken})
+    waking.wake_firsts(tx, {key: first for key in opened if (first := after[key].first)})
     return opened

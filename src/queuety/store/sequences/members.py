@@ -12,13 +12,14 @@ from queuety.store.db.sql import among, list_of, param, select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.states import State
 from queuety.store.schema.tables import edges, jobs, sequence_heads, sequence_members
+from queuety.store.sequences import heads
 
 _columns = sequence_members.c
 _ORDER = (_columns.place, _columns.rejoined, _columns.job_id)
 
 
 class Front(msgspec.Struct, gc=False):
-    head: int | None  # the job that a claim has let in, which keeps the front until it leaves
+    head: int | None
     first: int | None  # the member with the lowest place
 
     @property
@@ -62,6 +63,7 @@ _WAITING_CHILDREN = (
 
 def send_for_fronts(tx: Transaction, keys: Collection[str]) -> Callable[[], dict[str, Front]]:
     """One seek for each sequence, however long it is."""
+    heads.remove_vacated(tx, keys)
     result = tx.send_query(_FRONTS, ids=keys)
     return lambda: {key: Front(head, first) for key, head, first in result.rows}
 

@@ -19,14 +19,14 @@ def is_held(state: int, held_by: str | None) -> bool:
     return state == State.HELD and not held_by
 
 
-def wake_firsts(tx: Transaction, firsts: Mapping[str, int]) -> dict[str, int]:
-    """Wake the first member of each sequence, if it is held. Gives those woken, by sequence."""
+def wake_firsts(tx: Transaction, firsts: Mapping[str, int]) -> None:
+    """Wake the first member of each sequence, if it is held."""
 
     def read_again(keys: list[str]) -> dict[str, int]:
         fronts = members.send_for_fronts(tx, keys)()
         return {key: front.first for key, front in fronts.items() if front.first and not front.head}
 
-    return _wake(tx, firsts, read_again)
+    _wake(tx, firsts, read_again)
 
 
 def wake_followers(tx: Transaction, leaders: Mapping[str, int]) -> None:
@@ -45,20 +45,18 @@ def wake_followers(tx: Transaction, leaders: Mapping[str, int]) -> None:
 
 def _wake(
     tx: Transaction, wanted: Mapping[str, int], read_again: Callable[[list[str]], dict[str, int]]
-) -> dict[str, int]:
+) -> None:
     """Each is locked whatever its state, since a claim may be about to hold it.
 
     A job that leaves waits only for one behind it, so two that leave cannot deadlock.
     """
-    woken: dict[str, int] = {}
     while wanted:
         rows = tx.rows(_LOCK, ids=wanted.values())
         queues = {job: queue for job, state, held_by, queue in rows if is_held(state, held_by)}
         tx.send(_WAKE, ids=queues)
         tx.woken.update(queues.values())
         tx.made_ready += queues
-        woken |= {key: job for key, job in wanted.items() if job in queues}
+        others = [key for key, job in wanted.items() if job not in queues]
         # Any other may have left while we waited for its lock, believing that it was not first.
-        found = {} if tx.store.dialect.is_local else read_again(list(wanted.keys() - woken))
+        found = {} if tx.store.dialect.is_local else read_again(others)
         wanted = {key: job for key, job in found.items() if job != wanted[key]}
-    return woken

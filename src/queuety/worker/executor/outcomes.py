@@ -83,7 +83,7 @@ def note_result(attempt: Attempt, handler: Handler, result: object, outcome: Out
         except PayloadError as error:
             note = redact(f"its result could not be stored: {error}")
             outcome.note = storable(note, MAX_MESSAGE_LENGTH)
-            outcome.plain = False  # the fast path would leave out the note
+            outcome.forgo_fast_path()
 
 
 def _from_users_code(error: BaseException) -> BaseException:
@@ -99,7 +99,8 @@ def _complete(attempt: Attempt, handler: Handler, outcome: Outcome) -> None:
         outcome.ending = Ending.SKIPPED
         outcome.note = redact(attempt.skip_reason or "a middleware did not call next")
         return
-    outcome.plain = attempt.assignment.plain and not attempt.has_asked
+    if not attempt.has_asked:
+        outcome.plain, outcome.sequence = attempt.assignment.plain, attempt.assignment.sequence
     note_result(attempt, handler, attempt.result, outcome)
 
 

@@ -243,6 +243,6 @@ class DatabaseLoop:
 def _sanitize(outcome: Outcome, error: DatabaseError) -> None:
     if outcome.result is not None:
         outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
-        outcome.plain = False  # the fast path would leave out the note
+        outcome.forgo_fast_path()
     if outcome.failure:
         outcome.failure = outcome.failure.in_ascii()
