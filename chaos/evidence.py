@@ -169,10 +169,7 @@ class Evidence:
 
     def was_killed_with_an_overrun(self, run: Run) -> bool:
         """A job that will not stop is killed with its executor, and so with its neighbours."""
-        return not (run.end or run.stopped_at) and any(
-            other.process == run.process and not (other.end or other.stopped_at)
-            for other in self.runs_of("overrunning")
-        )
+        return not (run.end or run.stopped_at) and run.process in self._killed_for_overruns
 
     def freezes(self, run: Run) -> list[Blow]:
         return [blow for blow in self.blows_to(run, run.last_seen) if blow.name in FREEZES]
@@ -184,6 +181,12 @@ class Evidence:
             blow.name.startswith("silence") or blow.end - blow.start > STALE_TIMEOUT / 2
             for blow in self.freezes(run)
         )
+
+    @cached_property
+    def _killed_for_overruns(self) -> set[int]:
+        return {
+            run.process for run in self.runs_of("overrunning") if not (run.end or run.stopped_at)
+        }
 
     @cached_property
     def _by_victim(self) -> dict[int, list[Blow]]:
