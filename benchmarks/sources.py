@@ -3,6 +3,7 @@
 import compileall
 import subprocess
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,9 +22,8 @@ class Source:
 
 def working_tree() -> Source:
     compileall.compile_dir(ROOT / "src", quiet=1)  # Or the first turn would pay for it.
-    is_clone = (ROOT / ".git").exists()
-    version = _git("describe", "--always", "--dirty").decode().strip() if is_clone else ""
-    return Source(ROOT / "src", version)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return Source(ROOT / "src", project["version"])
 
 
 @contextmanager
