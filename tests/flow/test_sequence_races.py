@@ -9,10 +9,11 @@ import pytest
 from harness.databases import connect
 from harness.waiting import wait_until
 from queuety.jobs.attempts import Ending, Outcome
-from queuety.store.jobs import outcomes
+from queuety.store.fairness.worker_turns import WorkerTurns
+from queuety.store.jobs import claim, outcomes
 from tests.flow import keyed_jobs
 from tests.flow.keyed_jobs import Edit, started
-from tests.proof.actors import Puppet
+from tests.proof.actors import Puppet, completion_of
 
 servers_only = pytest.mark.databases("postgresql", "mysql")
 
@@ -74,18 +75,26 @@ def test_one_that_commits_late_runs_next_and_never_alongside(app, caller, diary,
     assert started(diary) == ([1, 3] if has_started else [1, 2, 3])
 
 
-@servers_only
-def test_a_job_that_arrives_as_the_last_one_leaves_is_not_stranded(app, diary, advance):
+def as_the_last_one_leaves(app, action):
+    """Run `action` while the completion of a sequence's only job awaits its commit."""
     app.dispatch(Edit(1), sequence_key="a")
     running = Puppet(app, "default").job
 
     def complete(tx):
-        outcomes.record(tx, [Outcome(running.id, running.claim, Ending.COMPLETED)])
+        outcomes.record(tx, [completion_of(running)])
         with ThreadPoolExecutor(1) as other:
-            other.submit(app.dispatch, Edit(2), sequence_key="a").result()
-            assert other.submit(Puppet, app, "default").result().job is None
+            return other.submit(action).result()
 
-    app._core.store.write(complete)
+    return app._core.store.write(complete)
+
+
+@servers_only
+def test_a_job_that_arrives_as_the_last_one_leaves_is_not_stranded(app, diary, advance):
+    def dispatch_and_claim():
+        app.dispatch(Edit(2), sequence_key="a")
+        assert Puppet(app, "default").job is None
+
+    as_the_last_one_leaves(app, dispatch_and_claim)
 
     advance(app, 1)
     app.flush()
@@ -93,20 +102,31 @@ def test_a_job_that_arrives_as_the_last_one_leaves_is_not_stranded(app, diary, a
 
 
 @servers_only
-def test_a_batch_that_loses_its_first_job_as_the_last_one_leaves_is_not_stranded(app, diary):
-    app.dispatch(Edit(1), sequence_key="a")
-    running = Puppet(app, "default").job
-
+def test_nor_is_a_batch_whose_first_job_is_cancelled_then(app, diary):
     def dispatch_and_cancel():
         ids = app.batch([app.pending(Edit(value)).sequence_key("a") for value in (2, 3, 4)])
         app.cancel(ids[0])
 
-    def complete(tx):
-        outcomes.record(tx, [Outcome(running.id, running.claim, Ending.COMPLETED)])
-        with ThreadPoolExecutor(1) as other:
-            other.submit(dispatch_and_cancel).result()
-
-    app._core.store.write(complete)
+    as_the_last_one_leaves(app, dispatch_and_cancel)
 
     app.flush()
     assert started(diary) == [3, 4]
+
+
+@servers_only
+def test_nor_if_that_job_was_claimed_to_get_its_options(app):
+    store = app._core.store
+
+    def dispatch_and_cancel():
+        ids = app.batch([app.pending("elsewhere", {"n": n}).sequence_key("a") for n in (2, 3)])
+        one = claim.Capacity(1, 1)
+        [job] = store.write(claim.claim, 99, ["default"], one, {}, {}, WorkerTurns()).provisional
+        app.cancel(job.id)
+        store.write(outcomes.record, [Outcome(job.id, job.claim, Ending.HANDED_BACK)])
+        return ids
+
+    ids = as_the_last_one_leaves(app, dispatch_and_cancel)
+
+    app.register("elsewhere", len)
+    app.flush()
+    assert [app.job(each).status for each in ids] == ["cancelled", "completed"]

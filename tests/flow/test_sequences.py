@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import pytest
 
@@ -25,6 +26,17 @@ class Apply(Job, sequence_key=lambda job: job.account):
 @job(sequence_key=lambda account: account, sequence_on_burial="continue")
 async def apply(account: int) -> None:
     pass
+
+
+@dataclass
+class LeftOut(Job, chunk_size=1, middleware=[lambda jobs, call_next: call_next([])]):
+    @classmethod
+    def handle_many(cls, jobs):
+        pass
+
+
+def undo(state):
+    Edit("undo").handle()
 
 
 def step(state):
@@ -282,6 +294,27 @@ def test_a_failed_workflow_holds_the_sequence_and_is_retried_at_the_tail(app, di
     app.flush()
 
     assert started(diary) == ["step", 2, "step"]
+
+
+def test_a_job_is_not_held_behind_one_that_left_in_its_transaction(app, diary):
+    flow = app.workflow("order").then(step).compensate_with(undo, sequence_key="a")
+    flow = flow.then(doomed_step, sequence_key="a", expires_after=datetime(2020, 1, 1, tzinfo=UTC))
+    flow.compensate_on_failure().dispatch()
+    for n in range(5):  # so that the cycle which writes the second step also claims, and expires it
+        app.dispatch(Edit(n, key="other"), priority=Priority.LOW, max_attempts=1)
+
+    app.flush()
+
+    assert started(diary, "") == ["undo"]
+
+
+def test_a_job_that_is_left_out_of_its_chunk_is_skipped_and_frees_the_next(app, diary):
+    first, _ = app.dispatch(LeftOut(), sequence_key="a"), send(app, 2)
+
+    app.flush()
+
+    assert app.job(first.id).note == "a middleware left it out of its chunk"
+    assert started(diary) == [2]
 
 
 def test_cancelling_a_batch_frees_the_places_of_all_its_members(app, diary):

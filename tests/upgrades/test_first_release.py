@@ -178,6 +178,16 @@ def test_its_program_lists_a_job_that_waits_for_its_turn_in_a_sequence(run_old, 
     assert run_old("-c", script) == "pending pending pending pending\n"
 
 
+def test_the_next_dispatch_restarts_a_sequence_that_its_program_cancelled_in(run_old, app, diary):
+    *cancelled, _ = app.batch(app.pending(Work(name)).sequence_key("a") for name in "123")
+    run_old("-c", f"from queuety import Queuety; list(map(Queuety().cancel, {cancelled}))")
+
+    app.dispatch(Work("4"), sequence_key="a")
+
+    assert app.flush() == 2
+    assert [entry.name for entry in diary.entries("ran")] == ["3", "4"]
+
+
 def test_a_step_that_its_program_starts_still_has_secrets(run_old, make_app, database_url):
     app = make_app(encryption_keys=[Fernet.generate_key()])
     flow = app.workflow("order").wait_for_signal("first").then(secret_program.reverse)

@@ -172,7 +172,9 @@ class Outcome(msgspec.Struct, array_like=True, gc=False, tag=0):
 
     def shared_with(self, job: Assignment) -> Outcome:
         """The same ending, for another job of the chunk."""
-        return msgspec.structs.replace(self, id=job.id, claim=job.claim, plain=False, members=())
+        return msgspec.structs.replace(
+            self, id=job.id, claim=job.claim, plain=False, sequence=None, members=()
+        )
 
 
 class HookCall(msgspec.Struct):

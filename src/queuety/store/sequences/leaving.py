@@ -25,7 +25,7 @@ def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
             continue
         if change.has_expired or frees_place(change.state, policy):
             leaving[job.id] = key
-            if job.state == State.PROCESSING:
+            if job.state == State.PROCESSING and not job.options.provisional:  # so it had its turn
                 claimed.add(key)
             elif not waking.is_held(job.state, job.held_by):
                 leaders[key] = min(job.id, leaders.get(key, job.id))
@@ -55,6 +55,7 @@ def leave(tx: Transaction, keys: Mapping[int, str], claimed: Set[str] = frozense
     In the sequences in `claimed` a running job leaves, so there is no need to ask who was first.
     """
     sequences = set(keys.values())
+    tx.sequences -= sequences  # the job that a new one would be held behind may be among these
     read_before = members.send_for_fronts(tx, sequences - claimed)
     tx.send(_REMOVE, ids=keys)
     read_after = members.send_for_fronts(tx, sequences)
