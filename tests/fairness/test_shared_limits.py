@@ -4,6 +4,11 @@ from collections import Counter
 
 import pytest
 
+from queuety.store.cluster import workers
+from queuety.store.fairness.worker_turns import WorkerTurns
+from queuety.store.jobs import claim, outcomes
+from tests.proof.actors import completion_of
+
 SHARED = {"rate_limit": (4, 10, "api")}
 
 
@@ -19,6 +24,24 @@ def windows(app, advance):
         return ran
 
     return run
+
+
+@pytest.fixture
+def take(app):
+    """Claims up to so many jobs at once, as a worker with that many free slots does."""
+    store = app._core.store
+    store.write(workers.register, 1, ["default"], 1, 1)
+
+    def run(count):
+        capacity = claim.Capacity(count, count)
+        return store.write(claim.claim, 1, ["default"], capacity, {}, {}, WorkerTurns()).assignments
+
+    return run
+
+
+@pytest.fixture
+def finish(app):
+    return lambda jobs: app._core.store.write(outcomes.record, list(map(completion_of, jobs)))
 
 
 @pytest.mark.parametrize("first", ["a", "-"])
@@ -106,3 +129,24 @@ def test_a_cancelled_or_paused_key_holds_nobody_up(app, tenants, windows):
 
     app.resume("paused")
     assert windows(2, "default,paused") == [4, 4]
+
+
+def test_older_jobs_that_arrive_behind_a_chosen_one_are_not_stranded(app, tenants, take, finish):
+    limits = {"concurrency_limits": {"one": 3, "other": 3}}
+    older = tenants.send("-", 2, delay=3600, **limits)
+    tenants.send("a", 3, **limits)
+    running = take(3)
+    for key in "a-b":
+        tenants.send(key, **limits)
+        assert not take(3)
+    finish(running)
+    running = take(1)  # which has the other two chosen
+    for job_id in older:
+        app.run_now(job_id)
+    assert not take(1)
+    finish(running)
+
+    finish(take(3))
+
+    app.flush()
+    assert app.stats()["pending"] == 0

@@ -87,7 +87,8 @@ class WaitQueue:
         self._cursors: dict[int, Cursor | None] = {}  # by job id
         self.state = _State(state.cursors, [row[0] for row in self._chosen])
         self.oldest: dict[int, int] = {}  # by tier, the id of about the longest-waiting job
-        reader.read_up_to.update((row[-1], row[0]) for row in self._chosen)
+        for row in self._chosen:  # an older job may have joined its lane since
+            reader.left_out[row[-1]].add(row[0])
 
     def in_turn(self, first_page: int) -> Iterator[Row]:
         """Within each tier, those that are chosen and then the rest."""

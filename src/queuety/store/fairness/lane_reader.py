@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -37,7 +38,8 @@ class LaneReader:
         self._queries = queries
         self._parameters = parameters
         self._first_ids: dict[float, int] = {}
-        self.read_up_to: dict[float, int] = {}  # by lane, the last id
+        self._read_up_to: dict[float, int] = {}  # by lane, the last id
+        self.left_out: dict[float, set[int]] = defaultdict(set)  # by lane, ids not to give
 
     def send_for_lanes(self, count: int, after: float = BEFORE_ALL) -> Callable[[], Page]:
         """Ask for about `count` lanes. The result waits for them."""
@@ -60,15 +62,18 @@ class LaneReader:
             lane: self._tx.send_query(
                 self._queries.in_lane,
                 lane=float(lane),
-                above=self.read_up_to.get(lane, 0),
-                limit=count,
+                above=self._read_up_to.get(lane, 0),
+                limit=count + len(self.left_out.get(lane, ())),
                 **self._parameters,
             )
             for lane, count in wanted.items()
             if lane not in found
         }
-        found.update((lane, result.rows) for lane, result in sent.items())
-        self.read_up_to.update((lane, rows[-1][0]) for lane, rows in found.items() if rows)
+        for lane, result in sent.items():
+            found[lane] = result.rows
+            if left_out := self.left_out.get(lane):
+                found[lane] = [row for row in result.rows if row[0] not in left_out][: wanted[lane]]
+        self._read_up_to.update((lane, rows[-1][0]) for lane, rows in found.items() if rows)
         return found
 
     def _first_jobs(self, lanes: list[float]) -> dict[float, list[Any]]:
@@ -76,7 +81,8 @@ class LaneReader:
         by_id = {
             self._first_ids[lane]: lane
             for lane in lanes
-            if lane in self._first_ids and lane not in self.read_up_to
+            if lane in self._first_ids and lane not in self._read_up_to
+            if lane not in self.left_out
         }
         if len(by_id) < BY_ID_FROM:
             return {}
