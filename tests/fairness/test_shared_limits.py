@@ -150,3 +150,16 @@ def test_older_jobs_that_arrive_behind_a_chosen_one_are_not_stranded(app, tenant
 
     app.flush()
     assert app.stats()["pending"] == 0
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_the_head_of_a_wait_group_and_its_followers_do_not_give_way_for_ever(
+    app, tenants, take, finish, limit
+):
+    for key in "aaaabb":
+        tenants.send(key, concurrency_limits={"one": limit, "other": limit})
+
+    for _ in range(20):
+        finish(take(8))
+
+    assert app.stats()["completed"] == 6

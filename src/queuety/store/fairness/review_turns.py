@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from queuety.store.db.transaction import Transaction
@@ -34,8 +34,12 @@ class ReviewTurns:
     def probe(self, gate: str, queue: str) -> None:
         self._probes[gate, queue] = send_probe(self._tx, gate, queue)
 
-    def arrange(self, gates: Collection[Gate], applicants: Iterable[Applicant]) -> None:
-        """Read the lanes wherever a probe has found several."""
+    def arrange(self, heads: Mapping[str, int], applicants: Iterable[Applicant]) -> None:
+        """Read the lanes wherever a probe has found several. `heads` is by wait group.
+
+        A head has one position, whether it waits or is being claimed. Otherwise two jobs could each
+        give way to the other for ever. It is behind those that its group chose before it.
+        """
         queues_at = defaultdict(list)
         for (gate, queue), is_shared in self._probes.items():
             if is_shared():
@@ -52,11 +56,12 @@ class ReviewTurns:
                 continue
             if each.held_by is None or (each.held_by, each.queue) in self.wait_queues:
                 self._positions[each.place[1]] = ARRIVING, each.place[1], 0
-        chosen = [
-            job_id for waiting in self.wait_queues.values() for job_id in waiting.state.chosen
-        ]
-        for job_id in (*chosen, *(gate.head[1] for gate in gates if gate.head)):
-            self._positions[job_id] = CHOSEN, job_id, 0
+        chosen_at: dict[str, list[int]] = defaultdict(list)
+        for (gate, _), waiting in self.wait_queues.items():
+            chosen_at[gate] += waiting.state.chosen
+            self._positions |= {job_id: (CHOSEN, job_id, 0) for job_id in waiting.state.chosen}
+        for gate, head in heads.items():
+            self._positions[head] = CHOSEN, max([head, *chosen_at[gate]]), 1
 
     def position_of(self, job_id: int) -> tuple[int, int, int]:
         return self._positions.get(job_id) or (WAITING, job_id, 0)

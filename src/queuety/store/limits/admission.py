@@ -132,6 +132,7 @@ class Review:
         sources: list[Iterable[Applicant | _Waiter | _Head]] = []
         queues = {each.queue for each in self._applicants}
         scans = []
+        heads = {key: gate.head[1] for key, gate in self._gates.items() if gate.head}
         for gate in self._gates.values():
             gate.head = None if gate.head in self._in_hand else gate.head
             sources += [[_Head(gate.head, gate.head_queue, gate)]] if gate.head else []
@@ -144,7 +145,7 @@ class Review:
                 self._turns.probe(gate.key, queue)
         if scans:
             self._tx.once(_read_cluster)  # now, to share the round trip of the rows
-            self._turns.arrange(self._gates.values(), self._applicants)
+            self._turns.arrange(heads, self._applicants)
         for gate, queue, rows, first_page in scans:
             in_turn = self._turns.rows_at(gate, queue, rows, first_page)
             sources.append(self._waiters_at(gate, queue, in_turn))
