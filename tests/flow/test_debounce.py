@@ -173,6 +173,18 @@ def test_a_twin_that_waits_at_a_limit_starts_its_wait_again(app, caller, advance
     assert started(diary) == ["behind", 2]
 
 
+def test_a_caller_moves_a_twin_that_waits_at_no_limit(app, caller, diary):
+    twin = app.dispatch(Edit(1), **AT_ONCE, queue="idle")
+
+    app.dispatch(Edit(2), **AT_ONCE, queue="other", priority="high", connection=caller)
+    caller.commit()
+
+    record = app.job(twin.id)
+    assert (record.queue, record.priority) == ("other", Priority.HIGH)
+    app.flush("other")
+    assert started(diary) == [2]
+
+
 def test_an_older_payload_cannot_be_retried_by_hand_even_after_a_purge(app, diary):
     old = app.dispatch(Edit(1, failures=1), **AT_ONCE, max_attempts=1)
     app.flush()

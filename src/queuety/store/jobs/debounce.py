@@ -173,7 +173,9 @@ def _replace(tx: Transaction, twin: JobRow, row: NewRow) -> None:
     lane = lane_of(twin.tier, twin.policy)
     is_in_place = stays_ready and (twin.queue, lane) == (row.queue, row.sort_key)
     # A caller may not review a gate, so a twin stays at its gate until a claim puts it off.
-    if is_in_place or (twin.held_by and tx.foreign):
+    # Nobody waits behind it at the gate of its own key.
+    own_gates = twin.options.debounce.keys if twin.options.debounce else ()
+    if is_in_place or (tx.foreign and twin.held_by and twin.held_by not in own_gates):
         return
     tx.send(_MOVE, ids=[twin.id], queue=row.queue, tier=row.tier, sort_key=row.available_at)
     tx.woken.add(row.queue)
