@@ -222,6 +222,19 @@ def test_a_worker_adds_the_handlers_expiry(app, make_app, advance):
 
 
 @on_sqlite
+def test_the_wait_for_a_deploy_counts_towards_the_handlers_expiry(app, advance):
+    late = app.dispatch("named")
+    for _ in range(3):
+        app.flush()
+        advance(app, 300)
+
+    app.register("named", len, expires_after=600)
+
+    assert app.flush() == 0
+    assert has_expired(app, late.id)
+
+
+@on_sqlite
 def test_one_flush_expires_more_than_a_slice(app, advance, monkeypatch):
     monkeypatch.setattr(expiry, "SLICE", 2)
     app.batch(Flaky() for _ in range(9))

@@ -29,6 +29,9 @@ def settle(job: Assignment, handler: Handler) -> Outcome:
         secret = _secret_fields(handler, restored, job.payload)
         declared["tag_fields"] = [name for name in fields if name not in secret]
     options = merged_options(declared, given, job.payload, None)
+    if (since := stored["unknown_since"]) and isinstance(options.get("expires_after"), int | float):
+        # Waiting for a deploy has overwritten the due time that the duration counts from.
+        options.setdefault("expires_at", since + options["expires_after"])
     if "debounce" in options:  # which a dispatch chose, and no sequence can hold
         options = {n: v for n, v in options.items() if not n.startswith("sequence_")}
     if "sequence_key" in options and "chunk_size" in options:  # too late to refuse
