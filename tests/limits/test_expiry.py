@@ -54,7 +54,7 @@ def has_expired(app, handle):
 
 def timers(app, advance):
     advance(app, 1000 * HOUR)
-    return app._core.store.read(expiry_timers.due, 10)
+    return app._core.store.read(expiry_timers.TIMERS.due, 10)
 
 
 def test_every_way_to_dispatch_expires_in_a_paused_queue(app, advance, database_url):
