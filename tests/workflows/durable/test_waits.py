@@ -122,6 +122,28 @@ def test_a_race_stops_its_losers_and_lets_them_clean_up(app, start):
     assert app.stats()["pending"] == 0
 
 
+@pytest.mark.databases("postgresql", "mysql")
+def test_a_loser_that_is_locked_takes_no_older_step_with_it(app, start, database_url):
+    async def flow(run):
+        wanted = run.step(Tomorrow.pending(run.now().date()).on_queue("slow"))
+        loser = run.step(Tomorrow.pending(run.now().date()).delay(3600))
+        await run.gather(wanted, run.race(loser, run.wait_for_signal("go")))
+
+    app.pause("slow")
+    handle = start(flow)
+    loser, wanted = app.jobs(status="pending")
+    with closing(connect(database_url)) as other:
+        other.cursor().execute(f"SELECT id FROM queuety_jobs WHERE id = {loser.id} FOR UPDATE")
+        app.signal(handle, "go")
+        app.flush()
+        app.resume("slow")
+        app.flush()
+    app.flush()
+
+    assert (app.job(wanted).status, app.job(loser).status) == ("completed", "cancelled")
+    assert handle.status().status == "completed"
+
+
 def test_children_give_typed_results_and_a_retry_reaches_them(app, start):
     async def flow(run):
         results = await run.gather(run.call(child, "a"), run.call(child, name="b"))

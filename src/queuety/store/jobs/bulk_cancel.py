@@ -34,9 +34,9 @@ _BETWEEN = _OWNED.where(
 ).order_by(jobs.c.id)
 _ADD = bulk_cancels.insert().inline()
 _OWED = select(bulk_cancels.c.id, bulk_cancels.c.owner).order_by(bulk_cancels.c.id).limit(LIMIT)
-_OWED_BY_OWNERS = select(*(bulk_cancels.c[name] for name in ("id", "owner", "upto", "note"))).where(
-    among(bulk_cancels.c.owner)
-)
+_OWED_BY_OWNERS = select(
+    *(bulk_cancels.c[name] for name in ("id", "owner", "above", "upto", "note"))
+).where(among(bulk_cancels.c.owner))
 _LOCK = lock_rows(bulk_cancels, *list(bulk_cancels.c)[1:], skip_locked=True)
 _MOVE_ON = update_rows(bulk_cancels)
 _DELETE = delete_rows(bulk_cancels)
@@ -96,8 +96,8 @@ def cancel_if_owed(tx: Transaction, owners: Mapping[int, str]) -> bool:
     if not owners:
         return False
     has_cancelled = False
-    for cancel_id, owner, upto, note in tx.rows(_OWED_BY_OWNERS, ids=set(owners.values())):
-        if job_ids := [job for job, its in owners.items() if its == owner and job <= upto]:
+    for cancel_id, owner, above, upto, note in tx.rows(_OWED_BY_OWNERS, ids=set(owners.values())):
+        if job_ids := [job for job, its in owners.items() if its == owner and above < job <= upto]:
             cancel_held(tx, job_ids, note)
             _carry_on(tx, cancel_id)  # or the next claim would meet the next few
             has_cancelled = True
