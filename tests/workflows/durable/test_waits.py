@@ -163,6 +163,27 @@ def test_children_give_typed_results_and_a_retry_reaches_them(app, start):
     assert app.workflow_status(second).parent_id == handle.id
 
 
+@durable
+async def divided_child(run):
+    await run.gather(run.call(patient_child), run.step(do, "a"))
+
+
+def test_a_child_whose_failure_is_caught_stops_its_own_children(app, start):
+    async def flow(run):
+        try:
+            await run.call(divided_child)
+        except StepFailed:
+            return "caught"
+
+    broken.add("a")
+    handle = start(flow)
+
+    assert (handle.result(0), ran) == ("caught", ["a", "child undone"])
+    assert [one.status for one in app.workflows()] == ["cancelled", "failed", "completed"]
+    app.purge(0)
+    assert app.workflows() == []
+
+
 def test_a_paused_run_starts_no_step(app, start):
     async def flow(run):
         await run.wait_for_signal("go")

@@ -74,6 +74,16 @@ def stop(unit: UnitOfWork, run: Run, calls: Sequence[Called]) -> None:
         status.cancel(unit, child, f"its parent, run {run.id}, no longer waits for it")
 
 
+def stop_children(unit: UnitOfWork, run: Run) -> None:
+    """Those that were left running, in case the run was retried."""
+    if not progress_of(run).children:
+        return
+    entries = recording.read(unit.tx, run).values()
+    by_child = {one.child_id: one for one in entries if isinstance(one, Called) and one.child_id}
+    running = [child.id for child in unit.relatives(by_child) if not child.has_ended]
+    stop(unit, run, [by_child[child_id] for child_id in running])
+
+
 def end_waits(unit: UnitOfWork, run: Run) -> None:
     """Answer the waits whose time is up, and the first that has a signal.
 

@@ -81,5 +81,6 @@ def _stop_undoing(unit: UnitOfWork, run: Run, report: Report, cause: str) -> Non
 def _make_final(unit: UnitOfWork, run: Run) -> None:
     durable = progress_of(run)
     durable.is_over = True
+    calls.stop_children(unit, run)
     accept(unit, run, durable.length)
     unit.touch(run)
