@@ -86,6 +86,18 @@ def test_an_open_addition_holds_up_no_worker(app, database_url, advance):
 
 
 @pytest.mark.databases("postgresql", "mysql")
+def test_a_member_that_reopened_its_batch_can_add_to_it(app, database_url):
+    batch = app.create_batch([Crawl(0)]).dispatch()
+    with closing(connect(database_url)) as connection:
+        batch.add([app.pending(Crawl(1)).max_attempts(1)], connection=connection)
+        app.flush()
+        connection.commit()
+    app.flush()
+
+    assert (batch.status().status, batch.status().completed) == ("completed", 4)
+
+
+@pytest.mark.databases("postgresql", "mysql")
 def test_members_that_are_committed_after_a_cancel_are_cancelled_too(app, database_url):
     batch = app.create_batch([Crawl(0)]).dispatch()
     with closing(connect(database_url)) as connection:

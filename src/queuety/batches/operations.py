@@ -47,9 +47,10 @@ def create(
 def add(tx: Transaction, batch_id: int, chunks: Iterable[Sequence[Draft]]) -> Written:
     """It locks nothing, since a caller's transaction must not keep workers from the batch."""
     releases.require_upgraded_workers(tx, "batch.add", "finish the batch without the new members")
+    added = batches.uncounted(tx, [batch_id])[batch_id]  # first, as they may be counted meanwhile
     if (row := batches.latest(tx, batch_id)) is None:
         raise BatchNotFound(f"there is no batch {batch_id}")
-    counters = counters_of(row, 0)
+    counters = counters_of(row, added)
     if counters.is_cancelled or not counters.pending:
         how = "been cancelled" if counters.is_cancelled else "finished"
         raise JobStateError(f"batch {batch_id} has {how}, so nothing can be added to it")
