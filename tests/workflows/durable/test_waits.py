@@ -6,6 +6,7 @@ import pytest
 
 from harness.databases import connect
 from queuety import RunCancelled, Signal, StepFailed, durable
+from queuety.store.orchestration import retention
 from tests.workflows.durable.steps import Tomorrow, broken, do, double, ran, spend
 
 pytestmark = pytest.mark.usefixtures("_both_ways")
@@ -258,6 +259,30 @@ def test_cancelling_a_failed_run_lets_it_undo(app, start):
 
     assert ran == ["a", "undo"]
     assert "its undoing failed" in handle.status().error
+
+
+def test_a_purge_spares_a_run_whose_undoing_has_just_been_resumed(app, start, monkeypatch):
+    async def flow(run):
+        try:
+            await run.wait_for_signal("never")
+        finally:
+            await run.step(do, "undo")
+
+    handle = start(flow)
+    handle.cancel()
+    app.cancel_jobs(workflow=handle)  # its turn, which leaves the undoing stuck
+    store, write = app._core.store, app._core.store.write
+
+    def resume_first(work, *args, **kwargs):
+        if work is retention._purge:
+            app.resume_workflow(handle)
+        return write(work, *args, **kwargs)
+
+    monkeypatch.setattr(store, "write", resume_first)
+    app.purge(0)
+    app.flush()
+
+    assert (ran, handle.status().status) == (["undo"], "cancelled")
 
 
 def test_a_run_cancelled_before_it_began_does_nothing(app):

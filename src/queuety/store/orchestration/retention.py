@@ -42,7 +42,7 @@ _OLD_SCHEDULES = select(schedules.c.name).where(_IS_UNDECLARED).limit(LIMIT)
 
 _DELETE_BATCHES = delete_rows(batches).where(batches.c.settled_at <= _CUTOFF)
 _DELETE_SCHEDULES = delete_rows(schedules).where(_IS_UNDECLARED)
-_LOCK_RUNS = lock_rows(runs, runs.c.id, runs.c.key_digest)
+_LOCK_RUNS = lock_rows(runs, runs.c.id, runs.c.key_digest, runs.c.settled_at)
 _DELETE_RUNS = delete_rows(runs)
 _DELETE_STATES = delete_rows(large_states)
 _DELETE_KEYS = delete_rows(run_keys)
@@ -91,11 +91,16 @@ def _purge(tx: Transaction, old: _Expired) -> None:
     run_jobs.delete_buried(tx, old.runs)  # first, since jobs are locked before their owners
     tx.run(_DELETE_BATCHES, ids=old.batches, cutoff=old.cutoff)
     tx.run(_DELETE_SCHEDULES, ids=old.schedules, cutoff=old.cutoff)
-    _delete_runs(tx, old.runs)
+    _delete_runs(tx, old.runs, old.cutoff)
 
 
-def _delete_runs(tx: Transaction, run_ids: Collection[int]) -> None:
-    digests = dict(tx.rows(_LOCK_RUNS, ids=run_ids))
+def _delete_runs(tx: Transaction, run_ids: Collection[int], cutoff: float) -> None:
+    """The undoing of one may have been resumed, or retried, since it was found."""
+    digests = {
+        run_id: digest
+        for run_id, digest, settled_at in tx.rows(_LOCK_RUNS, ids=run_ids)
+        if settled_at is not None and settled_at <= cutoff
+    }
     tx.run(_DELETE_KEYS, ids=filter(None, digests.values()))
     for find, delete in _PARTS_OF_RUNS:
         tx.run(delete, ids=tx.column(find, ids=digests))
