@@ -7,6 +7,7 @@ import pytest
 from harness.databases import connect
 from queuety import RunCancelled, Signal, StepFailed, durable
 from queuety.store.orchestration import retention
+from queuety.worker.supervisor.requests import Request
 from tests.workflows.durable.steps import Tomorrow, broken, do, double, ran, spend
 
 pytestmark = pytest.mark.usefixtures("_both_ways")
@@ -227,6 +228,55 @@ def test_cancelling_raises_once_and_undoes_past_the_budget_and_deadline(app, sta
     assert ran == ["book", "child undone", "refund", "close"]
     assert (record.status, record.error, record.waiting_for) == ("cancelled", None, None)
     assert app.stats()["pending"] == 0
+
+
+@pytest.mark.parametrize("is_last", [False, True])
+def test_a_step_that_completes_after_a_cancellation_is_undone(app, deploy, monkeypatch, is_last):
+    async def flow(run):
+        booking = await run.step(do, "book")
+        try:
+            booking = await run.step(do, "upgrade")
+            if not is_last:
+                await run.step(do, "never")
+        except RunCancelled:
+            await run.step(do, f"refund {booking}")
+            await run.step(do, "close")
+            raise
+
+    handle = deploy(flow).dispatch()
+    store, write = app._core.store, app._core.store.write
+
+    def cancel_before_the_outcome(work, *args, **kwargs):
+        is_cycle = args and isinstance(args[0], Request)
+        if is_cycle and args[0].writes.outcomes and ran == ["book", "upgrade"]:
+            handle.cancel()
+        return write(work, *args, **kwargs)
+
+    monkeypatch.setattr(store, "write", cancel_before_the_outcome)
+    app.flush()
+
+    record = handle.status()
+    assert ran == ["book", "upgrade", "refund BOOK" if is_last else "refund UPGRADE", "close"]
+    assert (record.status, record.error) == ("cancelled", None)
+    assert [step.status for step in record.steps] == ["completed"] * 4
+
+
+def test_a_run_cancelled_just_before_it_would_return_is_undone(app, start, advance):
+    async def flow(run):
+        try:
+            await run.race(run.sleep(5), run.sleep(6))
+        except RunCancelled:
+            await run.step(do, "undo")
+
+    handle = start(flow)
+    app.pause("default")
+    advance(app, 6)
+    app.flush()
+    assert handle.cancel()
+    app.resume("default")
+    app.flush()
+
+    assert (ran, handle.status().error) == (["undo"], None)
 
 
 def test_a_child_that_undoes_ignores_the_shared_budget(app, start):

@@ -18,7 +18,7 @@ from queuety.jobs.outages import deferred_by_outage
 from queuety.jobs.owners import owner_of_current_job
 from queuety.workflows.durable.definition import Definition, find_definition
 from queuety.workflows.durable.replay.cache import replays
-from queuety.workflows.durable.replay.replay import Replay
+from queuety.workflows.durable.replay.replay import Overrun, Replay
 from queuety.workflows.durable.turns import Report, Turn, Verdict
 from queuety.workflows.prefixes import TURN_PREFIX
 
@@ -63,7 +63,11 @@ class TurnHandler(Handler):
         core = owner[0]._core
         replay = _cached(turn, definition) or Replay(core, definition, turn, _arguments(core, turn))
         try:
-            report = replay.advance(_entries(core, turn, replay.length))
+            try:
+                report = replay.advance(_entries(core, turn, replay.length))
+            except Overrun as overrun:
+                replay = Replay(core, definition, turn, _arguments(core, turn))
+                report = replay.advance(_entries(core, turn, 0), overrun.unheard)
             attempt: Any = current_job()
             attempt.raise_if_stopped()  # the function may have caught that, and gone astray
         except BaseException:

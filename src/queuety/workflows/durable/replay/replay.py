@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
@@ -37,6 +37,13 @@ class Divergence(Exception):
         self.recorded = recorded
 
 
+class Overrun(Exception):
+    """The function of a cancelled run returned before it came to the cancellation."""
+
+    def __init__(self, unheard: range) -> None:
+        self.unheard = unheard  # the entries from the one that let it return, to the cancellation
+
+
 class Replay:
     def __init__(self, core: Core, definition: Definition, turn: Turn, arguments: str) -> None:
         self.definition = definition
@@ -62,9 +69,13 @@ class Replay:
         self._expected: dict[int, Called] = {}  # in the history, and not made yet
         self._dropped: dict[int, Call] = {}  # no longer awaited, which the history does not say yet
         self._raised: dict[int, tuple[StepFailed, Called, int]] = {}  # with its entry's number
+        self._withheld: set[int] = set()  # ended, but the function gets `RunCancelled` instead
 
-    def advance(self, stored: Sequence[Raw]) -> Report:
-        """Give the function these entries, which follow those that it has had."""
+    def advance(self, stored: Sequence[Raw], unheard: range = range(0)) -> Report:
+        """Give the function these entries, which follow those that it has had.
+
+        After an `Overrun`, a new replay must take over, and be given its `unheard`.
+        """
         redaction.keep_in(self._secrets)
         entries = history.in_force(stored, self.length)
         self.length += len(stored)
@@ -74,10 +85,15 @@ class Replay:
                 if isinstance(entry, Called):
                     self._expect(entry)
             for self._number, entry in entries.items():
+                if self._number in unheard and isinstance(entry, history.Returned | history.Failed):
+                    self._withheld.add(entry.position)
+                    continue
                 self._act_on(entry)
                 self.tasks.run()
                 if self.tasks.result:
                     break
+            if not unheard:
+                self._check_for_overrun(entries)
             if self._expected:
                 raise Divergence(self._expected[min(self._expected)], self._what_it_does_instead())
         except Divergence as divergence:
@@ -90,6 +106,12 @@ class Replay:
         self._uuids += 1
         digest = blake2b(f"{self._seed} {self._uuids}".encode(), digest_size=16).digest()
         return UUID(bytes=digest, version=4)
+
+    def _check_for_overrun(self, entries: Mapping[int, Entry]) -> None:
+        if self.tasks.result and self.tasks.result.error is None:
+            for number, entry in entries.items():
+                if number > self._number and isinstance(entry, history.Cancelled):
+                    raise Overrun(range(self._number, number))
 
     def _act_on(self, entry: Entry) -> None:
         match entry:
@@ -210,8 +232,11 @@ class Replay:
         return report
 
     def _newly_dropped(self) -> list[Called]:
-        dropped = self._dropped.items()
-        return [call.entry for position, call in dropped if position not in self._unrecorded]
+        return [
+            call.entry
+            for position, call in self._dropped.items()
+            if position not in self._unrecorded and position not in self._withheld
+        ]
 
 
 def _diverged(divergence: Divergence) -> Report:
