@@ -202,6 +202,19 @@ def test_a_paused_run_starts_no_step(app, start):
     assert handle.result(0) == "A"
 
 
+def test_a_pause_lets_no_gather_past_its_budget(app, deploy):
+    async def flow(run):
+        await run.gather(*(run.step(do, name) for name in "abc"))
+
+    handle = deploy(flow, max_for_each_items=2).dispatch()
+    app.pause_workflow(handle)
+    app.flush()
+    app.resume_workflow(handle)
+    app.flush()
+
+    assert (handle.status().status, ran) == ("failed", [])
+
+
 def test_cancelling_raises_once_and_undoes_past_the_budget_and_deadline(app, start, advance):
     async def flow(run):
         await run.step(do, "book")

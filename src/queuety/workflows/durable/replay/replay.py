@@ -206,7 +206,7 @@ class Replay:
         if result is None:
             new = self._unrecorded.items()
             report.calls = [call.request for position, call in new if position in self._open]
-            report.widest, self.tasks.widest = self.tasks.widest, 0
+            report.widest = self.tasks.widest  # of all its turns, since a report may be discarded
             return report
         for call in self.calls.unawaited:
             logger.warning("Run %d never awaited %s, so that did not run", self.run_id, call.entry)
