@@ -83,6 +83,23 @@ def test_retrying_the_buried_step_retries_its_run(app, start):
     assert (handle.result(0), ran) == ("A", ["a", "a"])
 
 
+def test_a_step_that_fails_again_after_a_retry_of_its_job_stays_buried(app, start):
+    async def flow(run):
+        return await run.step(do, "a")
+
+    broken.add("a")
+    handle = start(flow)
+    [buried] = app.jobs(status="buried")
+    app.retry(buried.id)
+    app.flush()
+    assert (handle.status().status, app.job(buried.id).status) == ("failed", "buried")
+    broken.clear()
+    assert app.retry_buried() == 1
+    app.flush()
+
+    assert (handle.result(0), ran) == ("A", ["a", "a", "a"])
+
+
 def test_retrying_a_job_that_another_has_replaced_does_not_disturb_the_run(app, start):
     async def flow(run):
         return await run.step(do, "a")

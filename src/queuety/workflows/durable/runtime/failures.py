@@ -63,7 +63,8 @@ def take_back(unit: UnitOfWork, run: Run) -> None:
         goes_on = bool(child and (not child.has_ended or child.status is WorkflowStatus.COMPLETED))
         recording.retract(run, position, keeps_call=goes_on)
     job_ids = [failure.job_id for failure in earlier.values()] + [run.round.job_id or 0]
-    unit.cancel_some_jobs(run, {*job_ids} - {0}, "its workflow was retried")
+    failed_again = {failure.job_id for failure in durable.failures.values()}
+    unit.cancel_some_jobs(run, {*job_ids} - failed_again - {0}, "its workflow was retried")
     run.round.job_id = durable.raised = None
 
 
