@@ -50,6 +50,11 @@ def flaky() -> int:
     return current_job().attempt
 
 
+@job(keep_for=30 * 86400)
+def kept(name: str) -> str:
+    return do(name)
+
+
 @dataclass
 class Tomorrow(Job):
     day: date

@@ -138,6 +138,20 @@ def test_a_caught_failure_is_final_and_is_purged_with_its_run(app, start, advanc
     assert (app.workflows(), app.jobs()) == ([], [])
 
 
+def test_keep_for_does_not_keep_a_caught_failure_past_its_run(app, start, advance):
+    async def flow(run):
+        with pytest.raises(StepFailed):
+            await run.step(steps.kept.pending("a"))
+
+    broken.add("a")
+    start(flow)
+    assert [(job.status, job.keep_for) for job in app.jobs()] == [("buried", 30 * 86400)]
+    advance(app, 8 * 86400)
+    app.purge()
+
+    assert (app.workflows(), app.jobs()) == ([], [])
+
+
 def test_a_failure_that_escapes_after_it_was_undone_cannot_be_retried(app, start):
     async def flow(run):
         try:
