@@ -163,3 +163,13 @@ def test_the_head_of_a_wait_group_and_its_followers_do_not_give_way_for_ever(
         finish(take(8))
 
     assert app.stats()["completed"] == 6
+
+
+def test_a_claim_does_not_give_way_to_the_heads_that_it_has_just_made(app, tenants, take, finish):
+    for key, group in zip("aaabbabb", "xyyyxxxy", strict=True):
+        tenants.send(key, concurrency_limits={"shared": 3, group: 3})
+
+    for _ in range(20):
+        finish(take(8))
+
+    assert app.stats()["completed"] == 8

@@ -81,7 +81,8 @@ class ClaimFilter:
         applying = [(job, each) for job, each in self._limited if job.id not in oversized]
         self._tx.gates |= self._gates_left
         review = Review(self._tx, [applicant for _, applicant in applying])
-        if must_choose_again := any(belongs_in_claim(*woken) for woken in review.woken):
+        has_rival = any(belongs_in_claim(*woken) for woken in review.woken)
+        if must_choose_again := has_rival and review.can_postpone:
             review.postpone({applicant.place for _, applicant in applying})
         review.save()
         self._on_hold = review.on_hold

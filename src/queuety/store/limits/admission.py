@@ -96,6 +96,17 @@ class Review:
     def on_hold(self) -> set[str]:
         return {key for key, gate in self._gates.items() if gate.is_on_hold}
 
+    @property
+    def can_postpone(self) -> bool:
+        """Whether the applicants that fit would keep their places until another review.
+
+        Among fair turns, a follower that has just become the head of their group would go first.
+        """
+        if not (self._turns.wait_queues or any(each.has_fair_key for each in self._applicants)):
+            return True
+        admitted = {each.needs.wait_group for each in self._applicants if not each.refused_by}
+        return not any(gate.head for key, gate in self._gates.items() if key in admitted)
+
     def postpone(self, places: Collection[Place]) -> None:
         """Keep room for these applicants, as for waiting jobs, in place of their permits."""
         for place, demand in self._granted:
