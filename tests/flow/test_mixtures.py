@@ -15,6 +15,7 @@ from tests.flow.mixture import RATE, Mixture
 FIRST, _, END = os.environ.get("QUEUETY_TEST_MIXTURE_SEEDS", "").rpartition(":")
 RARE = [248, 881]  # each meets a rare order of fair turns, as long as the draws stay the same
 SEEDS = range(int(FIRST or 0), int(END)) if END else [*range(8), *RARE]
+SERVER_CLOCK_LEAD = 1  # seconds at most; it runs on while a statement is on its way
 TABLES = ["gates", "permits", "expiry_timers", "sequence_members", "sequence_heads"]
 
 
@@ -55,6 +56,7 @@ def check_claim(mixture, taken):
     for name, limit in mixture.groups.items():
         assert sum(name in options["concurrency_limits"] for options in held) <= limit
     most, window, _ = RATE
+    window -= 0 if mixture.store.dialect.is_local else SERVER_CLOCK_LEAD
     assert sum(mixture.now - at < window for at in mixture.starts.values()) <= most
     sequences = [options["sequence_key"] for options in held if "sequence_key" in options]
     assert len(sequences) == len(set(sequences))
