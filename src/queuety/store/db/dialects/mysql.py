@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from msgspec.structs import astuple
 from sqlalchemy import case, func, literal_column, select, text
@@ -31,6 +32,8 @@ _WIDEN_CHARSET = (
     f"SET {''.join(f'@queuety_{name} = @@{name}, ' for name in _CHARSET_SETTINGS)}NAMES utf8mb4"
 )
 _RESTORE_CHARSET = f"SET {', '.join(f'{name} = @queuety_{name}' for name in _CHARSET_SETTINGS)}"
+# Remembered, since MariaDB's client library does not see early MySQL 8.0 go back to "utf8".
+_three_byte_connections: WeakSet[Any] = WeakSet()
 _INSERT_JOBS = (
     f"INSERT INTO {jobs.name} (claim, {NEW_COLUMNS_SQL}) "
     f"VALUES (%s, {', '.join(['%s'] * len(NEW_COLUMNS))})"
@@ -80,7 +83,9 @@ class MySQL(MySQLConnections):
     @contextmanager
     def carrying_any_text(self, connection: Any, run: Callable[[str], object]) -> Iterator[None]:
         """MySQL's "utf8", which Django 4.2 asks for, has no room for an emoji."""
-        if getattr(connection, "character_set_name", str)().lower() not in ("utf8", "utf8mb3"):
+        if getattr(connection, "character_set_name", str)().lower() in ("utf8", "utf8mb3"):
+            _three_byte_connections.add(connection)
+        if connection not in _three_byte_connections:
             yield
             return
         run(_WIDEN_CHARSET)

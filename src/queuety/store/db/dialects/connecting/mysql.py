@@ -157,6 +157,8 @@ class MySQLConnections(ServerDialect):
             missing = error.object[error.start]
             return f"the connection's character set has no {missing!r}: use charset=utf8mb4"
         match error.args:
+            case (1043, str(message)):  # as PyMySQL before 1.2 gets from MySQL
+                return f"{message} (error 1043), as when a server without TLS is asked for it"
             case (int(code), str(message)):
                 return f"{message or 'the connection is closed'} (error {code})"
         return str(error)
