@@ -46,3 +46,13 @@ def _id_of(kind: str, value: object) -> int:
     if isinstance(found, bool) or not isinstance(found, int) or not -(2**63) <= found < 2**63:
         raise checks.refusal(f"a {kind}", "an id or a handle", value)
     return found
+
+
+def owner_id(owner: str | None, *kinds: str) -> int | None:
+    """A job's owner is stored as "kind:id". None unless it is of one of these kinds."""
+    kind, _, number = (owner or "").partition(":")
+    return int(number) if kind in kinds else None
+
+
+def is_run(owner: str | None) -> bool:
+    return owner_id(owner, "workflow") is not None

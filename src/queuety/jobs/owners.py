@@ -1,23 +1,14 @@
-"""A job's owner: the batch or the run that it serves, stored as "kind:id"."""
+"""Finding the batch or the run that the running job serves."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from queuety.jobs.context import running_job
+from queuety.jobs.ids import owner_id
 
 if TYPE_CHECKING:
     from queuety.app import Queuety
-
-
-def owner_id(owner: str | None, *kinds: str) -> int | None:
-    """None unless the owner is of one of these kinds."""
-    kind, _, number = (owner or "").partition(":")
-    return int(number) if kind in kinds else None
-
-
-def is_run(owner: str | None) -> bool:
-    return owner_id(owner, "workflow") is not None
 
 
 def owner_of_current_job(*kinds: str) -> tuple[Queuety, int] | None:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from queuety.errors import PayloadError
-from queuety.jobs.owners import owner_id
+from queuety.jobs.ids import owner_id
 from queuety.serialization import encode_result
 
 PAYLOADS_PER_ATTEMPT = 16  # an attempt may emit this many times `max_payload_bytes`

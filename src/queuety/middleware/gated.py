@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from queuety.errors import LimitReached
 from queuety.jobs.demands import Demand, describe_gate
-from queuety.jobs.owners import is_run
+from queuety.jobs.ids import is_run
 from queuety.middleware.attempt import AsyncNext, Next, SupervisedAttempt, this_attempt
 from queuety.support import checks
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from queuety.core import Core
 from queuety.core.extension import Extension, Task
 from queuety.jobs.handlers import Handler
+from queuety.jobs.ids import is_run
 from queuety.jobs.job import Job
-from queuety.jobs.owners import is_run
 from queuety.workflows.prefixes import (
     CALL_PREFIX,
     HOOK_OWNER_KIND,

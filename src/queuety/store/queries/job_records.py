@@ -11,8 +11,8 @@ from sqlalchemy import func, select
 
 from queuety.errors import JobNotFound, PayloadError
 from queuety.jobs.attempts import HOOK_OWNER
+from queuety.jobs.ids import owner_id
 from queuety.jobs.options import Priority
-from queuety.jobs.owners import owner_id
 from queuety.jobs.policy import decode_policy
 from queuety.jobs.records import JobError, JobRecord, JobSummary, Relatives
 from queuety.serialization import (

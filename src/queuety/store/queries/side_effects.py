@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import select
 
-from queuety.jobs.owners import is_run, owner_id
+from queuety.jobs.ids import is_run, owner_id
 from queuety.store.db.database import Database
 from queuety.store.db.sql import among, select_rows
 from queuety.store.db.transaction import Transaction

@@ -16,7 +16,7 @@ from queuety.jobs.attempts import (
 )
 from queuety.jobs.demands import hold_name
 from queuety.jobs.handlers import Handler
-from queuety.jobs.owners import is_run
+from queuety.jobs.ids import is_run
 from queuety.jobs.retries import Resubmit, Retry, cause_of
 from queuety.serialization import MissingKey
 from queuety.support.redaction import redact

@@ -8,7 +8,7 @@ from math import inf
 from queuety.errors import JobTimeout, WorkerLost
 from queuety.jobs.attempts import Assignment, Ending, Failure, Outcome
 from queuety.jobs.demands import Demand
-from queuety.jobs.owners import is_run
+from queuety.jobs.ids import is_run
 from queuety.worker import protocol
 from queuety.worker.pool.emitter import Emitter
 from queuety.worker.pool.pending_writes import PendingWrites

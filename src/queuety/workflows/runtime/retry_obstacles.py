@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from queuety.jobs.owners import owner_id
+from queuety.jobs.ids import owner_id
 from queuety.store.db.database import Database
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import actions
