@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, get_args
 import click
 
 from queuety import OptionError, PayloadError, Queuety, UnknownHandler
-from queuety.cli.filters import read_tags
+from queuety.cli.filters import tag_flag
 from queuety.cli.json_lines import JsonLines, parse_payload
 from queuety.cli.mistakes import remark
 from queuety.cli.output import format_option, say, show_record, show_rows
@@ -60,14 +60,7 @@ from queuety.support import checks
     type=click.Choice(get_args(OnBurial)),
     help="What the rest of the sequence does if this job is buried.",
 )
-@click.option(
-    "--tag",
-    "tags",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=read_tags,
-    help="A tag to find the job by. May be repeated.",
-)
+@tag_flag("A tag to find the job by. May be repeated.")
 @click.option("--fair-key", metavar="KEY", help="Take turns with the queue's other keys.")
 @click.option("--fair-weight", type=float, metavar="N", help="The key's share.  [default: 1]")
 @click.option("--chunk-size", type=int, metavar="N", help="The most jobs in a handle_many call.")

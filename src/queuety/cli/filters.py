@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import click
 
 from queuety import JobStatus
 from queuety.support.typed_times import parse_time_or_age
+
+F = TypeVar("F", bound=Callable[..., object])
 
 
 def _time(context: click.Context, flag: click.Parameter, text: str | None) -> object:
@@ -19,8 +22,7 @@ def _time(context: click.Context, flag: click.Parameter, text: str | None) -> ob
         ) from None
 
 
-def read_tags(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> object:
-    """The callback of a `--tag` flag."""
+def _tags(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> object:
     tags: dict[str, str] = {}
     for text in given:
         name, _, value = (part.strip() for part in text.partition("="))
@@ -31,6 +33,13 @@ def read_tags(context: click.Context, flag: click.Parameter, given: tuple[str, .
     return tags or None
 
 
+def tag_flag(help: str) -> Callable[[F], F]:
+    """`--tag NAME=VALUE`, which may be repeated."""
+    return click.option(
+        "--tag", "tags", metavar="NAME=VALUE", multiple=True, callback=_tags, help=help
+    )
+
+
 _FLAGS = [
     click.option("--queue", metavar="NAME", help="Only jobs on this queue."),
     click.option(
@@ -39,14 +48,7 @@ _FLAGS = [
         help="Only jobs with this status.",
     ),
     click.option("--handler", metavar="NAME", help="Only jobs of this handler or class."),
-    click.option(
-        "--tag",
-        "tags",
-        metavar="NAME=VALUE",
-        multiple=True,
-        callback=read_tags,
-        help="Only jobs with this tag. Repeat it for jobs that have several.",
-    ),
+    tag_flag("Only jobs with this tag. Repeat it for jobs that have several."),
     click.option("--batch", type=int, metavar="ID", help="Only members of this batch."),
     click.option("--workflow", type=int, metavar="ID", help="Only jobs of this workflow run."),
     click.option("--worker", type=int, metavar="ID", help="Only jobs that this worker holds."),

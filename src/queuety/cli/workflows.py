@@ -9,7 +9,7 @@ import click
 from msgspec.structs import asdict
 
 from queuety import PayloadError, Queuety, WorkflowStateError, WorkflowStatus
-from queuety.cli.filters import read_tags
+from queuety.cli.filters import tag_flag
 from queuety.cli.output import format_option, say, show_record, show_rows
 from queuety.cli.streams import stream_run
 from queuety.cli.target import pass_app
@@ -48,14 +48,7 @@ workflow.add_command(stream_run)
 @click.option("--version", type=int, metavar="N", help="Only runs that began at this version.")
 @click.option("--signal", metavar="NAME", help="Only runs that are waiting for this signal.")
 @click.option("--parent", type=int, metavar="ID", help="Only children of this run.")
-@click.option(
-    "--tag",
-    "tags",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=read_tags,
-    help="Only runs with this tag. Repeat it for runs that have several.",
-)
+@tag_flag("Only runs with this tag. Repeat it for runs that have several.")
 @click.option("--limit", type=int, default=50, show_default=True, help="How many to show.")
 @click.option("--before", type=int, metavar="ID", help="Only those older than this one.")
 @format_option

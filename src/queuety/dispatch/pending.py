@@ -30,12 +30,23 @@ from queuety.jobs.tags import GivenTags
 H = TypeVar("H")
 
 
-class JobBuilder(Builder[H]):
-    """The options that suit one job and a chain alike."""
+class OptionsBuilder(Builder[H]):
+    """A builder that gathers the options of a dispatch."""
 
     def __init__(self, core: DispatchCore | None) -> None:
         super().__init__(core)
         self._options: CheckedOptions = {}
+
+    def _with(self, **options: object) -> Self:
+        self._check_unsent()
+        self._accounted_for = True  # an error here is warning enough
+        self._options = overridden(self._options, check_options(options))
+        self._accounted_for = False
+        return self
+
+
+class JobBuilder(OptionsBuilder[H]):
+    """The options that suit one job and a chain alike."""
 
     def on_queue(self, name: str) -> Self:
         """Use this queue."""
@@ -85,13 +96,6 @@ class JobBuilder(Builder[H]):
     def tags(self, tags: GivenTags | None = None, /, **named: str | int | None) -> Self:
         """Add these tags, given as a dict or as keywords. None removes an inherited one."""
         return self._with(tags=tags)._with(tags=named)
-
-    def _with(self, **options: object) -> Self:
-        self._check_unsent()
-        self._accounted_for = True  # an error here is warning enough
-        self._options = overridden(self._options, check_options(options))
-        self._accounted_for = False
-        return self
 
 
 class SingleJobBuilder(JobBuilder[H]):

@@ -20,7 +20,7 @@ from queuety.store.jobs import (
 )
 from queuety.store.jobs.outcomes import BURIED_BY_HAND
 from queuety.store.jobs.state_change import StateChange, when_due
-from queuety.store.jobs.states import LOCK_JOBS, JobRow, State, tier_of
+from queuety.store.jobs.states import LOCK_JOBS, PURGEABLE, JobRow, State, tier_of
 from queuety.store.jobs.transition import apply
 from queuety.store.limits import admission
 from queuety.store.limits.admission import Applicant
@@ -29,7 +29,6 @@ from queuety.store.streams import deleting
 
 _CAUGHT = "is a step whose function has gone on from its failure: fork the run to try it again"
 SLICE = 1000
-PURGEABLE = (State.COMPLETED, State.SKIPPED, State.CANCELLED)
 
 
 def lock(tx: Transaction, job_ids: Collection[int]) -> list[JobRow]:

@@ -16,7 +16,7 @@ from queuety.store.db.database import Database
 from queuety.store.db.sql import LIMIT, among, delete_rows, lock_rows, param, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import actions, newer_jobs
-from queuety.store.jobs.states import LOCK_FREE_JOBS, JobRow, State
+from queuety.store.jobs.states import LOCK_FREE_JOBS, PURGEABLE, JobRow, State
 from queuety.store.schema.tables import jobs
 from queuety.store.schema.tables.orchestration import bulk_cancels
 
@@ -128,7 +128,7 @@ def _carry_on(tx: Transaction, cancel_id: int) -> bool:
 def _cancel_slice(tx: Transaction, cancel: BulkCancel) -> int:
     """Gives the id up to which every job has been seen to."""
     owner, above, upto, scope, note = cancel
-    states = {state for state in State if state <= scope and state not in actions.PURGEABLE}
+    states = {state for state in State if state <= scope and state not in PURGEABLE}
     found = tx.rows(_BETWEEN, of_owner=owner, above=above, upto=upto, limit=SLICE)
     wanted = {job_id for job_id, state in found if state in states}
     locked = [JobRow(*row) for row in tx.rows(LOCK_FREE_JOBS, ids=wanted)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -36,8 +36,13 @@ def is_simple(draft: Draft) -> bool:
 
 
 def enqueue_simple(tx: Transaction, draft: Draft) -> int:
+    return tx.store.dialect.insert_ready_job(tx, values_of(draft))
+
+
+def values_of(draft: Draft) -> dict[str, Any]:
+    """The parameters of a statement that writes one job."""
     tier = tier_of(draft.priority)
-    values = {
+    return {
         "queue": draft.queue,
         "place": lane_of(tier, draft.policy),
         "tier": tier,
@@ -47,7 +52,6 @@ def enqueue_simple(tx: Transaction, draft: Draft) -> int:
         "policy": draft.policy,
         "payload": draft.payload,
     }
-    return tx.store.dialect.insert_ready_job(tx, values)
 
 
 def enqueue(tx: Transaction, drafts: Sequence[Draft]) -> Written:

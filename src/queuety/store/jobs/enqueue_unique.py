@@ -7,9 +7,8 @@ from typing import Any
 from queuety.jobs.drafts import Draft
 from queuety.store.cluster.guarded_options import is_guarded
 from queuety.store.db.database import Database
-from queuety.store.fairness.lanes import lane_of
-from queuety.store.jobs.enqueue import Written, enqueue_chain
-from queuety.store.jobs.states import State, tier_of
+from queuety.store.jobs.enqueue import Written, enqueue_chain, values_of
+from queuety.store.jobs.states import State
 from queuety.store.jobs.unique import GATE_PREFIX
 
 
@@ -34,19 +33,11 @@ def enqueue_unique(store: Database, draft: Draft) -> Written:
 
 
 def _values(draft: Draft) -> dict[str, Any]:
-    tier, is_delayed = tier_of(draft.priority), draft.delay > 0
-    return {
+    is_delayed = draft.delay > 0
+    return values_of(draft) | {
         "key": draft.unique_key,
         "stopping": f"{GATE_PREFIX}{draft.unique_key}",
         "state": int(State.DELAYED if is_delayed else State.READY),
-        "queue": draft.queue,
-        "place": lane_of(tier, draft.policy),
-        "tier": tier,
-        "handler": draft.handler,
-        "max_attempts": draft.max_attempts,
-        "size": len(draft.payload),
         "delay": float(draft.delay),
         "held_by": None if is_delayed else draft.gate,
-        "policy": draft.policy,
-        "payload": draft.payload,
     }

@@ -40,8 +40,10 @@ class Recorded(NamedTuple):
 
 def record(tx: Transaction, outcomes: Sequence[Outcome]) -> Recorded:
     """An outcome counts only if its claim still stands, so recording twice is harmless."""
-    quick = [outcome for outcome in outcomes if _is_quick(outcome)]
-    others = [outcome for outcome in outcomes if not _is_quick(outcome)]
+    quick: list[Outcome] = []
+    others: list[Outcome] = []
+    for each in outcomes:
+        (quick if _is_quick(each) else others).append(each)
     missed = complete_plain(tx, quick)
     locked, held = _lock(tx, others)
     if not_plain_after_all := missed():

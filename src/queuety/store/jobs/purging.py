@@ -14,7 +14,7 @@ from queuety.store.db.database import Database
 from queuety.store.db.sql import param, seconds, select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import actions, newer_jobs, purge_timers, queue_heads, queue_order
-from queuety.store.jobs.states import State
+from queuety.store.jobs.states import PURGEABLE, State
 from queuety.store.schema.tables import jobs
 from queuety.store.sequences import members
 
@@ -63,7 +63,7 @@ class Purge:
 
     def __init__(self, store: Database, days: float) -> None:
         self._store = store
-        self._ages = dict.fromkeys(actions.PURGEABLE, days * 86400)
+        self._ages = dict.fromkeys(PURGEABLE, days * 86400)
         if (buried_days := store.settings.buried_retention_days) is not None:
             self._ages[State.BURIED] = buried_days * 86400
         self._places: dict[tuple[State, str], Place] = {}

@@ -44,6 +44,7 @@ class State(IntEnum):
         return self > State.PROCESSING
 
 
+PURGEABLE = (State.COMPLETED, State.SKIPPED, State.CANCELLED)
 HOOK_TIER = -1
 
 

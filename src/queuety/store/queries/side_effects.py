@@ -14,7 +14,7 @@ from queuety.store.db.database import Database
 from queuety.store.db.sql import among, select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import actions
-from queuety.store.jobs.states import READ_JOBS, JobRow, State
+from queuety.store.jobs.states import PURGEABLE, READ_JOBS, JobRow, State
 from queuety.store.schema.tables import edges, jobs
 from queuety.store.schema.tables.orchestration import batches
 
@@ -63,7 +63,7 @@ def _children(tx: Transaction, job_ids: Sequence[int]) -> list[int]:
 
 def _add(tx: Transaction, job_ids: Sequence[int], effects: SideEffects) -> None:
     rows = [JobRow(*row) for row in tx.rows(READ_JOBS, ids=job_ids)]
-    live = [job for job in rows if job.state not in actions.PURGEABLE]
+    live = [job for job in rows if job.state not in PURGEABLE]
     members = Counter(batch_id for job in rows if (batch_id := owner_id(job.owner, "batch")))
     cancelled = [
         batch_id

@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence, Set
 
 from queuety.jobs.policy import Policy, decode_policy
-from queuety.store.db.sql import delete_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import State
-from queuety.store.schema.tables import sequence_members
 from queuety.store.sequences import heads, members, waking
-
-_REMOVE = delete_rows(sequence_members)
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
@@ -57,7 +53,7 @@ def leave(tx: Transaction, keys: Mapping[int, str], claimed: Set[str] = frozense
     sequences = set(keys.values())
     tx.sequences -= sequences  # the job that a new one would be held behind may be among these
     read_before = members.send_for_fronts(tx, sequences - claimed)
-    tx.send(_REMOVE, ids=keys)
+    members.remove(tx, keys)
     read_after = members.send_for_fronts(tx, sequences)
     before, after = read_before(), read_after()
     heads.vacate(tx, {key: front.first for key, front in after.items() if front.head in keys})

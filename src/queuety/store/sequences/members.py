@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import select
 
 from queuety.store.db.scan_syntax import Render, Scan, ScanSyntax
-from queuety.store.db.sql import among, list_of, param, select_rows
+from queuety.store.db.sql import among, delete_rows, list_of, param, select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.states import State
 from queuety.store.schema.tables import edges, jobs, sequence_heads, sequence_members
@@ -39,6 +39,7 @@ def _spell_fronts(syntax: ScanSyntax, render: Render) -> str:
 
 _FRONTS = Scan(_spell_fronts)
 _ADD = sequence_members.insert().inline()
+_REMOVE = delete_rows(sequence_members)
 _PLACES = select_rows(sequence_members, _columns.sequence_key, *_ORDER)
 _LAST = (
     select(*_ORDER)
@@ -78,6 +79,10 @@ def join(tx: Transaction, new_jobs: Iterable[tuple[int, str]]) -> None:
     """Place jobs by their ids. Each is given as its id and its sequence."""
     if rows := [_row(job_id, key, job_id, 0) for job_id, key in new_jobs]:
         tx.store.dialect.insert_rows(tx, _ADD, rows)
+
+
+def remove(tx: Transaction, job_ids: Collection[int]) -> None:
+    tx.send(_REMOVE, ids=job_ids)
 
 
 def missing(tx: Transaction, keys: Mapping[int, str]) -> dict[int, str]:

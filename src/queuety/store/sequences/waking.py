@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from queuety.store.db.sql import delete_rows, lock_rows, update_rows
+from queuety.store.db.sql import lock_rows, update_rows
 from queuety.store.db.transaction import Transaction
-from queuety.store.jobs.states import State
-from queuety.store.schema.tables import jobs, sequence_members
+from queuety.store.jobs.states import PURGEABLE, State
+from queuety.store.schema.tables import jobs
 from queuety.store.sequences import members
 
 _LOCK = lock_rows(jobs, jobs.c.id, jobs.c.state, jobs.c.held_by, jobs.c.queue)
-_REMOVE = delete_rows(sequence_members)
-_ENDED = (State.COMPLETED, State.SKIPPED, State.CANCELLED)
 _WAKE = update_rows(jobs).values(state=State.READY, held_by=None, note=None)
 
 
@@ -60,8 +58,8 @@ def _wake(
         tx.made_ready += queues
         others = [key for key, job in wanted.items() if job not in queues]
         # Release 0.1.0 does not take out a job that it cancels or deletes.
-        gone = set(wanted.values()) - {job for job, state, *_ in rows if state not in _ENDED}
-        tx.send(_REMOVE, ids=gone)
+        gone = set(wanted.values()) - {job for job, state, *_ in rows if state not in PURGEABLE}
+        members.remove(tx, gone)
         # Any other may have left while we waited for its lock, believing that it was not first.
         found = {} if tx.store.dialect.is_local and not gone else read_again(others)
         wanted = {key: job for key, job in found.items() if job != wanted[key]}

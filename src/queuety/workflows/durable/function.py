@@ -19,11 +19,11 @@ from typing import (
 )
 
 from queuety.config.backoff import Duration
-from queuety.dispatch.builder import Builder
 from queuety.dispatch.items import Item
+from queuety.dispatch.pending import OptionsBuilder
 from queuety.dispatch.protocol import DispatchCore
 from queuety.jobs.calls import FunctionCall
-from queuety.jobs.options import CheckedOptions, Priority, check_options, overridden
+from queuety.jobs.options import Priority
 from queuety.jobs.tags import GivenTags
 from queuety.serialization import encode_job
 from queuety.workflows.definition.hook_methods import HookMethods
@@ -53,14 +53,13 @@ class DurableOptions(TypedDict, total=False):
     share_budget: bool
 
 
-class PendingRun(Builder[WorkflowHandle[R]], HookMethods):
+class PendingRun(OptionsBuilder[WorkflowHandle[R]], HookMethods):
     """A run of a durable function that has not been written yet. End it with `dispatch()`."""
 
     def __init__(self, definition: Definition, arguments: FunctionCall) -> None:
         super().__init__(None)
         self._definition = definition
         self._arguments = arguments
-        self._options: CheckedOptions = {}
         self._key: str | int | None = None
 
     def idempotency_key(self, key: str | int) -> Self:
@@ -84,13 +83,6 @@ class PendingRun(Builder[WorkflowHandle[R]], HookMethods):
     def _add_hook(self, kind: str, item: Item) -> Self:
         self._check_unsent()
         return super()._add_hook(kind, item)
-
-    def _with(self, **options: object) -> Self:
-        self._check_unsent()
-        self._accounted_for = True  # an error here is warning enough
-        self._options = overridden(self._options, check_options(options))
-        self._accounted_for = False
-        return self
 
     def _planned(self, core: DispatchCore, *, is_template: bool = False) -> tuple[Plan, str]:
         """The run's plan, and its arguments as they are stored."""
