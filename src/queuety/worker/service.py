@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import signal
+import sys
 from collections.abc import Sequence
 from functools import partial
 from math import inf
@@ -17,6 +18,8 @@ from queuety.worker.supervisor.inbox import Notice
 from queuety.worker.supervisor.main_loop import Supervisor
 
 ECHO_WITHIN = 0.1  # a wrapper such as `timeout` passes on a signal that the group has had too
+# Jobs wait on the supervisor's threads, and Python lets one keep the others waiting for 5 ms.
+SWITCH_THREADS_WITHIN = 0.0001
 
 logger = logging.getLogger("queuety.worker")
 
@@ -58,9 +61,12 @@ def run_until_signalled(supervisor: Supervisor, *, restore: bool = False) -> Non
         earlier[signal.SIGHUP] = signal.signal(signal.SIGHUP, hang_up)
     # The kernel may pick any thread for a signal, while only the main one runs handlers.
     signal.set_wakeup_fd(supervisor.inbox.writer.fileno(), warn_on_full_buffer=False)
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_THREADS_WITHIN)
     try:
         supervisor.run()
     finally:
+        sys.setswitchinterval(usual_interval)
         signal.set_wakeup_fd(-1)
         if restore:
             for number, handler in earlier.items():

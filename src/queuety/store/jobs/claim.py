@@ -32,6 +32,7 @@ from queuety.store.jobs import (
 from queuety.store.jobs.chunk_claims import ChunkClaim
 from queuety.store.jobs.claim_filter import ClaimFilter
 from queuety.store.jobs.failures import OwedHook
+from queuety.store.jobs.job_update import JobUpdate
 from queuety.store.jobs.queue_scans import SLICE, lock_due
 from queuety.store.jobs.states import State
 from queuety.store.jobs.transition import apply
@@ -70,7 +71,7 @@ _READY = ReadyQueries(*_CANDIDATE_COLUMNS)
 _PROMOTE = update_rows(jobs).values(state=State.READY)
 _LOCK_MEMBERS = chunk_claims.members_query(*_CANDIDATE_COLUMNS)
 _PAYLOADS = select_rows(jobs, jobs.c.id, jobs.c.payload)
-_TAKE = update_rows(jobs).values(
+_TAKE = JobUpdate(
     state=State.PROCESSING, attempts=jobs.c.attempts + 1, started_at=NOW, held_by=None, note=None
 )
 
@@ -172,7 +173,7 @@ def claim(
 
 def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> list[Assignment]:
     """Take hooks that this transaction has just written, for the executor that has the error."""
-    token = _mark(tx, worker_id, [hook.id for hook in hooks])
+    token = _mark(tx, worker_id, {hook.id for hook in hooks})
     return [
         Assignment(
             *(hook_id, token, draft.handler, draft.payload, draft.queue, 1, draft.max_attempts),
@@ -255,9 +256,9 @@ def _cut(candidates: list[_Candidate], free_slots: int) -> list[_Candidate]:
     return candidates
 
 
-def _mark(tx: Transaction, worker_id: int, job_ids: Sequence[int]) -> int:
+def _mark(tx: Transaction, worker_id: int, job_ids: set[int]) -> int:
     token = secrets.randbits(62) + 1
-    tx.send(_TAKE, ids=job_ids, claim=token, worker_id=worker_id)
+    _TAKE.send(tx, job_ids, claim=token, worker_id=worker_id)
     return token
 
 
@@ -266,7 +267,7 @@ def _take(
 ) -> list[Assignment]:
     if not taken:
         return []
-    token = _mark(tx, worker_id, [job.id for job in taken])
+    token = _mark(tx, worker_id, {job.id for job in taken})
     bulky = dict(tx.rows(_PAYLOADS, ids=[job.id for job in taken if job.payload is None]))
     assignments = []
     for job in taken:

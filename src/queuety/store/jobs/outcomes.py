@@ -12,9 +12,10 @@ from queuety.errors import ConfigurationError, JobTimeout, UnknownHandler, Worke
 from queuety.jobs.attempts import HOOK_OWNER, Ending, Failure, Outcome
 from queuety.store.cluster import controls
 from queuety.store.db.pipeline import Result
-from queuety.store.db.sql import NOW, param, update_rows
+from queuety.store.db.sql import NOW, param
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.failures import OwedHook
+from queuety.store.jobs.job_update import JobUpdate
 from queuety.store.jobs.state_change import StateChange, when_due
 from queuety.store.jobs.states import LOCK_JOBS, JobRow, State
 from queuety.store.jobs.transition import apply
@@ -26,10 +27,12 @@ UNKNOWN_HANDLER_PATIENCE = 3600
 MOST_LEARNED_DEMANDS = 4
 BURIED_BY_HAND = Failure("Bury", "buried by hand")
 
-_COMPLETE_PLAIN = (
-    update_rows(jobs)
-    .where(jobs.c.claim == param("fence", jobs.c.claim), jobs.c.watched == 0)
-    .values(state=State.COMPLETED, sort_key=NOW, finished_at=NOW, claim=None)
+_COMPLETE_PLAIN = JobUpdate(
+    (jobs.c.claim == param("fence", jobs.c.claim)) & (jobs.c.watched == 0),
+    state=State.COMPLETED,
+    sort_key=NOW,
+    finished_at=NOW,
+    claim=None,
 )
 
 
@@ -82,7 +85,7 @@ def complete_plain(tx: Transaction, outcomes: Sequence[Outcome]) -> Callable[[],
     for outcome in outcomes:
         by_claim[outcome.claim].append(outcome)
     sent = [
-        (tx.send(_COMPLETE_PLAIN, ids=[outcome.id for outcome in alike], fence=claim), alike)
+        (_COMPLETE_PLAIN.send(tx, {outcome.id for outcome in alike}, fence=claim), alike)
         for claim, alike in by_claim.items()
     ]
     return lambda: [each for done, alike in sent if done.count < len(alike) for each in alike]

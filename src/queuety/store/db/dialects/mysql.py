@@ -65,8 +65,8 @@ _UNIQUE_OUTCOME = select(case((_IS_FREE, func.last_insert_id())), _TWIN, _STOPPI
 
 
 class MySQL(MySQLConnections):
+    locks_past_ranges = True
     _database: str | None = None
-
     _statistics_expire_at = 0.0
 
     def pipeline_of(self, connection: Any) -> MySQLPipeline:

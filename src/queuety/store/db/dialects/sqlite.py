@@ -136,6 +136,7 @@ class SQLite(Dialect):
         try:
             connection.executescript(
                 f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL;"
+                "PRAGMA temp_store = MEMORY;"  # or an UPDATE of many rows spills its undo log
                 f"PRAGMA synchronous = {self.settings.durability};"
                 f"PRAGMA fullfsync = {self.settings.durability == 'full'}"
             )
