@@ -38,6 +38,11 @@ class ScanSyntax:
         """A column of the first row, or null. `where` and `order` together cover the index."""
         return f"(SELECT {column} FROM {table} WHERE {where} ORDER BY {order} LIMIT 1)"
 
+    def least_and_greatest(self, column: str, table_where: str) -> str:
+        """A query for both ends of an index's range. `table_where` is a table and its WHERE."""
+        end = f"(SELECT {column} FROM {table_where} ORDER BY {column}"
+        return f"SELECT {end} LIMIT 1), {end} DESC LIMIT 1)"
+
     def heads(self, state: int) -> str:
         """A table `heads`, with each `queue` that has jobs in a state, and its first `sort_key`."""
         raise NotImplementedError
@@ -106,6 +111,10 @@ class MySQLScans(ScanSyntax):
     def first_in_index(self, column: str, table: str, index: str, where: str, order: str) -> str:
         # The index gives the order. Asked for it in a dependent subquery, the server may sort.
         return f"(SELECT {column} FROM {table} FORCE INDEX ({index}) WHERE {where} LIMIT 1)"
+
+    def least_and_greatest(self, column: str, table_where: str) -> str:
+        # Planning each subquery would cost more than this whole statement.
+        return f"SELECT min({column}), max({column}) FROM {table_where}"
 
     def heads(self, state: int) -> str:
         return (  # a loose index scan

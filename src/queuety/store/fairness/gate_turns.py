@@ -7,17 +7,16 @@ The cursors are kept in the gate's row, and change under its lock. A job whose t
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 from sqlalchemy import select
 
-from queuety.store.db.scan_syntax import JOBS, Render, Scan, ScanSyntax
 from queuety.store.db.sql import param, select_rows, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lane_reader import LaneQueries, LaneReader
-from queuety.store.fairness.lane_scans import WAITING_LANES, Page, any_keyed
+from queuety.store.fairness.lane_scans import WAITING_LANES, Page
 from queuety.store.fairness.round_robin import Cursor, RoundRobin, tiers_of
 from queuety.store.limits.waiters import LARGEST_PAGE, WAITS_HERE, Row
 from queuety.store.schema.tables import gates, jobs
@@ -30,24 +29,6 @@ _BY_ID = select_rows(jobs, *_COLUMNS).where(jobs.c.held_by + "" == param("gate",
 _QUERIES = LaneQueries(WAITING_LANES, select(*_COLUMNS).where(WAITS_HERE), _BY_ID)
 _LOAD = select_rows(gates, gates.c.turns)
 _SAVE = update_rows(gates)
-
-
-def _spell_is_shared(_: ScanSyntax, render: Render) -> str:
-    waiting = f"{JOBS} WHERE {render(WAITS_HERE)}"
-    first, last = (
-        f"(SELECT sort_key FROM {waiting} ORDER BY sort_key {order} LIMIT 1)"
-        for order in ("", "DESC")
-    )
-    return f"SELECT CASE WHEN {first} < {last} THEN {any_keyed(waiting)} END"
-
-
-_IS_SHARED = Scan(_spell_is_shared)
-
-
-def send_probe(tx: Transaction, gate: str, queue: str) -> Callable[[], bool]:
-    """Ask whether jobs of several lanes wait here, some with a key. If not, ids give the order."""
-    result = tx.send_query(_IS_SHARED, gate=gate, on_queue=queue)
-    return lambda: bool(result.rows[0][0])
 
 
 class _State(msgspec.Struct, array_like=True):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from queuety.store.db.transaction import Transaction
-from queuety.store.fairness.gate_turns import GateTurns, WaitQueue, send_probe
+from queuety.store.fairness.gate_probes import GateProbes
+from queuety.store.fairness.gate_turns import GateTurns, WaitQueue
 from queuety.store.jobs.states import State
 from queuety.store.limits.gates import Gate
 from queuety.store.limits.waiters import Row
@@ -25,14 +26,11 @@ ARRIVING = 3
 class ReviewTurns:
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
-        self._probes: dict[tuple[str, str], Callable[[], bool]] = {}
+        self.probes = GateProbes(tx)
         self._shared: list[GateTurns] = []
         self._positions: dict[int, tuple[int, int, int]] = {}  # by job id
         # By gate and queue, wherever several fair keys wait.
         self.wait_queues: dict[tuple[str, str], WaitQueue] = {}
-
-    def probe(self, gate: str, queue: str) -> None:
-        self._probes[gate, queue] = send_probe(self._tx, gate, queue)
 
     def arrange(self, heads: Mapping[str, int], applicants: Iterable[Applicant]) -> None:
         """Read the lanes wherever a probe has found several. `heads` is by wait group.
@@ -41,9 +39,8 @@ class ReviewTurns:
         give way to the other for ever. It is behind those that its group chose before it.
         """
         queues_at = defaultdict(list)
-        for (gate, queue), is_shared in self._probes.items():
-            if is_shared():
-                queues_at[gate].append(queue)
+        for gate, queue in self.probes.shared():
+            queues_at[gate].append(queue)
         if not queues_at:
             return
         for gate, queues in queues_at.items():

@@ -153,7 +153,7 @@ class Review:
             for queue in () if is_chunk_gate(gate.key) else gate.queues:
                 rows = waiters.in_order(self._tx, gate.key, queue, first_page)
                 scans.append((gate, queue, rows, first_page))
-                self._turns.probe(gate.key, queue)
+                self._turns.probes.send(gate.key, queue)
         if scans:
             self._tx.once(_read_cluster)  # now, to share the round trip of the rows
             self._turns.arrange(heads, self._applicants)
