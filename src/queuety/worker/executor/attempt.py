@@ -50,22 +50,12 @@ class _TimeLimit(NamedTuple):
 
 
 class Attempt:
-    # What most attempts never change is kept on the class, where it costs them nothing.
-    handler_name = ""
-    stop: StopReason | None = None
-    interrupt: Callable[[Attempt], bool] | None = None  # set while users' code may be stopped
+    # What most attempts never touch is kept on the class. The rest is quicker to read if it is not.
     callbacks: Attempt | None = None  # takes the timeouts while listeners run
-    has_ended = False
-    was_called = False
-    result: Any = None
     skip_reason: str | None = None
     parked_at: Demand | None = None
-    has_asked = False
-    spent = 0
     _is_interrupt_owed = False
-    _holds_window = False
     _answer: Future[bool] | None = None
-    _limit: _TimeLimit | None = None  # once a middleware has set one
     _used_grants: tuple[Demand, ...] = ()
     _progress: dict[str, object] | None = None
     _emitted_bytes = 0
@@ -75,6 +65,13 @@ class Attempt:
         self.core = core
         self.assignment = assignment
         self.started = monotonic()
+        self.handler_name = ""
+        self.stop: StopReason | None = None
+        self.interrupt: Callable[[Attempt], bool] | None = None  # while users' code may be stopped
+        self.has_ended = self.was_called = self.has_asked = self._holds_window = False
+        self.result: Any = None
+        self.spent = 0
+        self._limit: _TimeLimit | None = None  # once a middleware has set one
         self._pipes = pipes
 
     # For the job

@@ -23,7 +23,7 @@ from queuety.worker.executor.chunks import ChunkHandler, JobEnd, ends_of_chunk
 from queuety.worker.executor.hooks import HookAttempt, HookHandler, KeptErrors
 from queuety.worker.executor.interrupts import Interrupt, disarm, interrupt_for_this_thread
 from queuety.worker.executor.job_contexts import JobContexts
-from queuety.worker.executor.outcomes import outcome_of
+from queuety.worker.executor.outcomes import outcome_of, plain_completion
 from queuety.worker.executor.pipes import SupervisorPipes
 from queuety.worker.executor.raised_holds import RaisedHolds
 from queuety.worker.executor.runners import Runners
@@ -101,24 +101,27 @@ class Executor:
         return None
 
     def _handler_of(self, assignment: Assignment) -> Handler:
-        """What a module sets as it is imported holds for every job, however late the import."""
         registry = self._core.registry
-        load: Callable[[], Handler]
         if assignment.owner == HOOK_OWNER:
-            load = partial(HookHandler, self._core, assignment, self._errors)
-        elif handler := registry.cached(assignment.handler):
-            return handler
-        else:
-            load = partial(registry.resolve, assignment.handler)
+            return self._load(partial(HookHandler, self._core, assignment, self._errors))
+        name = assignment.handler
+        return registry.cached(name) or self._load(partial(registry.resolve, name))
+
+    def _load(self, load: Callable[[], Handler]) -> Handler:
+        """What a module sets as it is imported holds for every job, however late the import."""
         return self._contexts.set_up(lambda shared: shared.run(load))
 
     def _run(self, attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:
-        if self._core.listeners.by_event and callbacks.is_heard(attempt, "started"):
+        has_listeners = self._core.listeners.by_event
+        if has_listeners and callbacks.is_heard(attempt, "started"):
             callbacks.announce_start(attempt, interrupt)
         if handler.is_async:
             self._runners.loop().start(self._run_async(attempt, handler), copy_context())
+            return
+        raised = calling.call(attempt, handler, interrupt, self._runners.loop)
+        if raised is None and not has_listeners and (outcome := plain_completion(attempt)):
+            self._report(outcome)
         else:
-            raised = calling.call(attempt, handler, interrupt, self._runners.loop)
             self._finish(attempt, handler, raised, interrupt)
 
     def _settle(self, attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:

@@ -24,6 +24,18 @@ from queuety.worker.executor.attempt import Attempt
 from queuety.worker.executor.exception_groups import ungrouped
 from queuety.worker.protocol import StopReason
 
+_COMPLETED = Ending.COMPLETED  # reading a member from its enum is slow in Python 3.11
+
+
+def plain_completion(attempt: Attempt) -> Outcome | None:
+    """A shortcut for `outcome_of`, if the job ran in time, raised nothing and returned nothing."""
+    now, job = monotonic(), attempt.assignment
+    attempt.check_deadline(now)
+    has_more_to_say = attempt.stop or attempt.has_asked or attempt.spent or job.members
+    if has_more_to_say or attempt.result is not None or not (job.plain and attempt.was_called):
+        return None
+    return Outcome(job.id, job.claim, _COMPLETED, now - attempt.started, True)
+
 
 def outcome_of(
     attempt: Attempt, handler: Handler | None, error: BaseException | None

@@ -32,8 +32,8 @@ class SupervisorPipes:
     def send(self, report: Report) -> None:
         data = encode_message(report)
         with self.lock:
-            while data:
-                data = data[os.write(self._ends.reports, data) :]
+            while (sent := os.write(self._ends.reports, data)) < len(data):
+                data = data[sent:]
 
     def listen(self, obey: Callable[[Stop | Answer], None]) -> None:
         """Read commands until the supervisor hangs up."""

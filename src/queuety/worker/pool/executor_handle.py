@@ -81,12 +81,14 @@ class ExecutorHandle:
                 self._note(report, now)
             elif assignment := self.pipes.started.pop(report.id, None):
                 attempt = self._attempts.pop(report.id, None)
-                if report.ending is Ending.HANDED_BACK:  # it says nothing of how long jobs take
+                if report.plain and attempt is None:
+                    finished.append((assignment, report))
+                elif report.ending is Ending.HANDED_BACK:  # it says nothing of how long jobs take
                     self._writes.outcomes += [o for _, o in for_each_job([(assignment, report)])]
-                    continue
-                was_stopped = attempt is not None and (attempt.stop or attempt.was_stopped)
-                held_back = was_stopped and self._has_left_children(now)
-                (self.withheld if held_back else finished).append((assignment, report))
+                else:
+                    was_stopped = attempt is not None and (attempt.stop or attempt.was_stopped)
+                    held_back = was_stopped and self._has_left_children(now)
+                    (self.withheld if held_back else finished).append((assignment, report))
         if starts or finished:
             self._note_movement(starts, len(finished), now)
         return finished
