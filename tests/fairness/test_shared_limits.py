@@ -115,6 +115,20 @@ def test_priority_comes_before_turns(tenants, windows):
     assert Counter(tenants.keys[10:14]) == {"a": 2, "b": 2}
 
 
+def test_keys_take_turns_between_priorities_that_have_none(tenants, windows):
+    tenants.send("-", 4, **SHARED)
+    tenants.app.flush()
+    tenants.send("-", 1, priority="high", **SHARED)
+    tenants.send("-", 1, priority="low", **SHARED)
+    tenants.send("a", 4, priority="normal", **SHARED)
+    tenants.send("b", 4, priority="normal", **SHARED)
+
+    windows(4)
+
+    assert set(tenants.keys[5:7]) == set("ab")
+    assert (tenants.keys[4], tenants.keys[-1]) == ("-", "-")
+
+
 def test_a_cancelled_or_paused_key_holds_nobody_up(app, tenants, windows):
     cancelled = tenants.send("a", 6, **SHARED)
     tenants.send("b", 8, **SHARED)
