@@ -97,8 +97,9 @@ def cancel_what_waits_for_a_person(mixture):
     mixture.app.cancel_jobs(status="buried")
     states = mixture.states()
     for job in sorted(mixture.retried):
-        parent = mixture.options[mixture.ids.index(job)]["after"]
-        if (states.get(job), states.get(parent)) == (State.WAITING, State.CANCELLED):
+        options = mixture.options[mixture.ids.index(job)]
+        if (states.get(job), states.get(options["after"])) == (State.WAITING, State.CANCELLED):
+            assert "sequence_key" not in options
             mixture.app.cancel(job)
 
 

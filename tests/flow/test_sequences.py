@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from harness.databases import run_sql
-from queuety import Job, OptionError, Priority, job
+from queuety import Job, JobStateError, OptionError, Priority, WorkflowStateError, job
 from tests.chunks.chunked_jobs import Item
 from tests.flow.keyed_jobs import Edit, started
 from tests.proof.actors import Puppet
@@ -147,6 +147,77 @@ def test_a_retried_job_goes_ahead_of_one_that_waits_for_it(app, diary):
 
     app.flush()
     assert started(diary) == [1, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("is_grandchild", [False, True])
+def test_a_retry_that_would_wait_for_a_cancelled_job_is_refused(app, diary, is_grandchild):
+    cancelled = app.dispatch(Edit("parent"))
+    parent = app.dispatch(Edit("between"), after=cancelled) if is_grandchild else cancelled
+    child = send(app, "child", after=parent)
+    cancelled.cancel()
+    if is_grandchild:
+        app.retry(parent)
+
+    with pytest.raises(JobStateError, match=f"cancelled job, so retry job {cancelled.id} first"):
+        app.retry(child)
+
+    send(app, "next")
+    app.flush()
+    assert started(diary) == ["next"]
+    app.retry(cancelled)
+    app.retry(child)
+    app.flush()
+    assert child.status() == "completed"
+
+
+def test_a_bulk_retry_passes_over_it_unless_it_takes_the_parent_too(app, diary):
+    parent = app.dispatch(Edit(1), queue="other")
+    send(app, 3, after=send(app, 2, after=parent))
+    parent.cancel()
+
+    assert app.retry_jobs(status="cancelled", queue="default") == 0
+    assert app.retry_jobs(status="cancelled", handler=app.job(parent).handler) == 3
+
+    app.flush()
+    assert started(diary) == [1, 2, 3]
+
+
+@on_sqlite
+def test_a_bulk_retry_that_passes_over_the_parent_passes_over_it_too(app):
+    parent = app.dispatch(Edit(1), unique=True)
+    send(app, 2, after=parent)
+    parent.cancel()
+    app.dispatch(Edit(1), unique=True)
+
+    assert app.retry_jobs(status="cancelled", queue="default") == 0
+
+
+@on_sqlite
+def test_a_job_that_is_passed_over_leaves_its_unique_key_to_a_twin(app):
+    parent = app.dispatch(Edit(1), queue="other")
+    send(app, 2, after=parent, unique="key")
+    parent.cancel()
+    twin = send(app, 3, unique="key")
+    twin.cancel()
+
+    assert app.retry_jobs(status="cancelled", queue="default") == 1
+    assert twin.status() == "pending"
+
+
+def test_no_retry_under_a_cancelled_run_holds_the_sequence(app, diary):
+    child = app.workflow("child").then(doomed_step, sequence_key="a", max_attempts=1)
+    parent = app.workflow("parent").run_workflow(child).dispatch()
+    app.flush()
+    parent.cancel()
+    [failed_step], [child_run, _] = app.jobs(), app.workflows()
+
+    with pytest.raises(WorkflowStateError, match="is cancelled"):
+        app.retry_workflow(child_run.id)
+    app.retry(failed_step.id)
+
+    send(app, 2)
+    app.flush()
+    assert started(diary) == ["step", 2]
 
 
 def test_cancelling_in_the_middle_or_during_a_run_lets_nothing_overlap(app, diary):

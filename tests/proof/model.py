@@ -208,7 +208,8 @@ class Model:
 
     def can_retry(self, job):
         is_over = job.status in ("buried", "cancelled")
-        return is_over and not (self.twin(job.order) or self.is_superseded(job))
+        would_block = job.order.on_burial and self._awaits_cancelled(job)
+        return is_over and not (self.twin(job.order) or self.is_superseded(job) or would_block)
 
     def retry(self, job_id):
         job = self.find(job_id)
@@ -263,6 +264,10 @@ class Model:
         for child in self.jobs:
             if parent in child.awaits and child.status != "cancelled":
                 yield from (child, *self._dependants(child))
+
+    def _awaits_cancelled(self, job):
+        parents = (parent for parent in job.awaits if parent in self.jobs)
+        return any(each.status == "cancelled" or self._awaits_cancelled(each) for each in parents)
 
     def _sharing_key(self, order):
         return [job for job in self.jobs if order.key and job.order.key == order.key]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from datetime import datetime
 
 from queuety.errors import JobNotFound, JobStateError
@@ -68,10 +68,11 @@ def retry(tx: Transaction, job_id: int) -> None:
 
 def retry_all(tx: Transaction, rows: Sequence[JobRow]) -> dict[int, str]:
     """Retry buried or cancelled jobs. Gives those passed over, each with the reason."""
-    keys = _unique_keys(rows)
+    wanted = {job.id for job in rows}
+    keys = _unique_keys(tx, rows, wanted)
     twins = _twins(keys, unique.reserve(tx, set(keys.values())))
     unique.assign(tx, {key: job_id for job_id, key in keys.items() if job_id not in twins})
-    passed_over = _obstacles(tx, rows, twins)
+    passed_over = _obstacles(tx, rows, twins, wanted)
     retried = [job for job in rows if job.id not in passed_over]
     waiting = dependencies.waive_lost_parents(tx, [job.id for job in retried])
     states = {job.id: State.WAITING if job.id in waiting else State.READY for job in retried}
@@ -84,14 +85,22 @@ def retry_all(tx: Transaction, rows: Sequence[JobRow]) -> dict[int, str]:
     return passed_over
 
 
-def retry_obstacles(tx: Transaction, rows: Sequence[JobRow]) -> dict[int, str]:
-    """Those that `retry_all` would pass over now, each with the reason."""
-    keys = _unique_keys(rows)
-    return _obstacles(tx, rows, _twins(keys, unique.live_holders(tx, set(keys.values()))))
+def retry_obstacles(tx: Transaction, rows: Sequence[JobRow], wanted: Set[int]) -> dict[int, str]:
+    """Those that `retry_all` would pass over now, each with the reason.
+
+    `wanted` has these jobs, and any that would be retried before them.
+    """
+    keys = _unique_keys(tx, rows, wanted)
+    twins = _twins(keys, unique.live_holders(tx, set(keys.values())))
+    return _obstacles(tx, rows, twins, wanted)
 
 
-def _unique_keys(rows: Sequence[JobRow]) -> dict[int, str]:
-    return {job.id: key for job in rows if (key := job.options.unique_key)}
+def _unique_keys(tx: Transaction, rows: Sequence[JobRow], wanted: Set[int]) -> dict[int, str]:
+    """A job that will be passed over anyway must not keep its key from a twin."""
+    blocking = _would_block(tx, [job for job in rows if job.options.unique_key], wanted)
+    return {
+        job.id: key for job in rows if (key := job.options.unique_key) and job.id not in blocking
+    }
 
 
 def _twins(keys: Mapping[int, str], holders: dict[str, int]) -> dict[int, int]:
@@ -101,13 +110,26 @@ def _twins(keys: Mapping[int, str], holders: dict[str, int]) -> dict[int, int]:
     return {job_id: holders[key] for job_id, key in keys.items() if holders[key] != job_id}
 
 
-def _obstacles(tx: Transaction, rows: Sequence[JobRow], twins: Mapping[int, int]) -> dict[int, str]:
+def _obstacles(
+    tx: Transaction, rows: Sequence[JobRow], twins: Mapping[int, int], wanted: Set[int]
+) -> dict[int, str]:
     found = {
         job_id: f"is unique, and its twin, job {twin}, is live" for job_id, twin in twins.items()
     }
     for job_id, successor in superseded.successors(tx, rows).items():
         found[job_id] = f"is debounced, and was superseded by {successor}"
-    return found | {job.id: _CAUGHT for job in rows if job.branch_token == CAUGHT}
+    found |= {job.id: _CAUGHT for job in rows if job.branch_token == CAUGHT}
+    return _would_block(tx, rows, wanted - found.keys()) | found
+
+
+def _would_block(tx: Transaction, rows: Sequence[JobRow], retried: Set[int]) -> dict[int, str]:
+    """Any other job may wait for a cancelled parent to be retried, since it holds up nobody."""
+    in_sequences = [job.id for job in rows if job.options.sequence]
+    return {
+        job_id: "would hold up its sequence by waiting for a cancelled job, "
+        f"so retry job {ancestor} first"
+        for job_id, ancestor in dependencies.cancelled_ancestors(tx, in_sequences, retried).items()
+    }
 
 
 def run_now(tx: Transaction, job_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 
 from sqlalchemy import exists, func, select
 
@@ -104,6 +104,24 @@ def waive_lost_parents(tx: Transaction, children: Collection[int]) -> set[int]:
     lost = {edge for edge, *_, state in above if state in (None, State.SKIPPED, State.COMPLETED)}
     tx.run(_MEET, ids=lost)
     return {child for edge, child, _, _ in above if edge not in lost}
+
+
+def cancelled_ancestors(
+    tx: Transaction, children: Collection[int], retried: Container[int]
+) -> dict[int, int]:
+    """By child, a cancelled job that it waits for, directly or not, other than those `retried`."""
+    above, seen, generation = [], set(children), set(children)
+    while rows := tx.rows(_UNMET_ABOVE, ids=generation):
+        above += [(child, parent, state) for _, child, parent, state in rows]
+        generation = {parent for _, _, parent, _ in rows} - seen
+        seen |= generation
+    found: dict[int, int] = {}
+    for child, parent, state in sorted(above):  # a parent is older, so it is settled first
+        if parent in found:
+            found.setdefault(child, found[parent])
+        elif state == State.CANCELLED and parent not in retried:
+            found.setdefault(child, parent)
+    return {child: found[child] for child in children if child in found}
 
 
 def forget(tx: Transaction, children: Collection[int]) -> None:

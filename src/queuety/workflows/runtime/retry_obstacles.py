@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from queuety.jobs.ids import owner_id
 from queuety.store.db.database import Database
@@ -19,8 +19,11 @@ _NOT_AWAITED = "is one that its run no longer waits for"
 def of(store: Database, job_ids: Sequence[int]) -> dict[int, str]:
     """Each such job, with the reason. It locks nothing."""
     found: dict[int, str] = {}
+    wanted = set(job_ids)
     for at in range(0, len(job_ids), actions.SLICE):
-        found |= store.read(_of_slice, job_ids[at : at + actions.SLICE])
+        obstacles = store.read(_of_slice, job_ids[at : at + actions.SLICE], wanted)
+        found |= obstacles
+        wanted.difference_update(obstacles)
     return found
 
 
@@ -29,7 +32,7 @@ def run_can_be_retried(store: Database, run_id: int) -> bool:
     return any(Run(row).can_be_retried for row in store.read(runs.without_state, [run_id]))
 
 
-def _of_slice(tx: Transaction, job_ids: Sequence[int]) -> dict[int, str]:
+def _of_slice(tx: Transaction, job_ids: Sequence[int], wanted: Set[int]) -> dict[int, str]:
     rows = [JobRow(*row) for row in tx.rows(READ_JOBS, ids=job_ids)]
     ended = [job for job in rows if job.state in (State.BURIED, State.CANCELLED)]
     run_ids = list({run_id for job in ended if (run_id := owner_id(job.owner, "workflow"))})
@@ -39,4 +42,4 @@ def _of_slice(tx: Transaction, job_ids: Sequence[int]) -> dict[int, str]:
         for job in ended
         if (run := by_owner.get(job.owner or "")) and not outcomes.would_take_retry(run, job)
     }
-    return unwanted | actions.retry_obstacles(tx, ended)
+    return unwanted | actions.retry_obstacles(tx, ended, wanted)
