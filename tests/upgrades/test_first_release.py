@@ -188,6 +188,28 @@ def test_the_next_dispatch_restarts_a_sequence_that_its_program_cancelled_in(run
     assert [entry.name for entry in diary.entries("ran")] == ["3", "4"]
 
 
+@pytest.mark.parametrize("buried", ["1", "2", "12"])
+@pytest.mark.parametrize("on_burial", ["continue", "hold"])
+def test_a_job_that_its_program_buries_in_a_sequence_holds_the_rest_only_if_asked(
+    run_old, app, diary, on_burial, buried
+):
+    options = {"sequence_key": "a", "sequence_on_burial": on_burial}
+    ids = {name: app.dispatch(Work(name), delay=60 * (name == "1"), **options).id for name in "123"}
+    assert app.flush() == 0  # which holds the others behind the first
+    run_old(
+        "-c", f"from queuety import Queuety; list(map(Queuety().bury, {[*map(ids.get, buried)]}))"
+    )
+
+    if "1" in buried:  # nobody is left to wake the rest
+        app.dispatch(Work("4"), **options)
+    else:
+        app.run_now(ids["1"])
+    app.flush()
+
+    expected = {"1": "234", "2": "13", "12": "34"} if on_burial == "continue" else {"2": "1"}
+    assert "".join(entry.name for entry in diary.entries("ran")) == expected.get(buried, "")
+
+
 def test_a_step_that_its_program_starts_still_has_secrets(run_old, make_app, database_url):
     app = make_app(encryption_keys=[Fernet.generate_key()])
     flow = app.workflow("order").wait_for_signal("first").then(secret_program.reverse)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from queuety.store.db.sql import lock_rows
+from queuety.store.db.sql import lock_rows, select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
-from queuety.store.jobs.states import LOCK_JOBS, NO_GATE, READ_JOBS, JobRow, State
+from queuety.store.jobs.states import LOCK_JOBS, NO_GATE, JobRow, State
 from queuety.store.jobs.transition import apply
-from queuety.store.schema.tables import sequence_members
-from queuety.store.sequences import heads, leaving, members
+from queuety.store.schema.tables import jobs, sequence_members
+from queuety.store.sequences import heads, members, repair, waking
 
 LOOK_AGAIN_AFTER = 0.05  # when another worker is changing the front at that moment
 
 _LOCK_MEMBERS_IF_FREE = lock_rows(sequence_members, sequence_members.c.job_id, skip_locked=True)
+_STATES = select_rows(jobs, jobs.c.id, jobs.c.state, jobs.c.policy)
 
 
 def turn_away(tx: Transaction, keys: Mapping[int, str], *, admit: bool = True) -> set[int]:
@@ -47,7 +48,7 @@ def _set_aside(
     in_front = {front: keys[job_id] for job_id, front in behind.items() if front}
     # While we have this lock the job in front cannot leave, so it is sure to see whom we hold.
     staying = tx.send_query(_LOCK_MEMBERS_IF_FREE, ids=in_front)
-    seen = tx.send_query(READ_JOBS, ids=in_front)
+    seen = tx.send_query(_STATES, ids=in_front)
     read_fronts = members.send_for_fronts(tx, set(in_front.values()))
     locked = tx.send_query(LOCK_JOBS, ids=behind.keys() | beaten)
     tx.send_for_now()
@@ -64,8 +65,5 @@ def _set_aside(
             for job in (JobRow(*row) for row in locked.rows)
         ],
     )
-    # Nor does that release take out a job that it cancels or deletes.
-    rows = (JobRow(*row) for row in seen.rows)
-    live = {job.id for job in rows if not leaving.frees_place(job.state, job.options)}
-    if gone := {front: in_front[front] for front in pinned - live}:
-        leaving.leave(tx, gone)
+    repaired = repair.take_out_ended(tx, {front: in_front[front] for front in pinned}, seen.rows)
+    waking.wake_firsts(tx, {key: front.first for key, front in repaired.items() if front.first})

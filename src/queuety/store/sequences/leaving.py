@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
 
-from queuety.jobs.policy import Policy, decode_policy
+from queuety.jobs.policy import decode_policy
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import State
-from queuety.store.sequences import heads, members, waking
+from queuety.store.sequences import members, waking
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
@@ -19,7 +19,7 @@ def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
         job, text = change.job, change.policy or change.job.policy
         if not (text and (key := (policy := decode_policy(text)).sequence)):
             continue
-        if change.has_expired or frees_place(change.state, policy):
+        if change.has_expired or members.frees_place(change.state, policy):
             leaving[job.id] = key
             if job.state == State.PROCESSING and not job.options.provisional:  # so it had its turn
                 claimed.add(key)
@@ -38,26 +38,14 @@ def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
         waking.wake_followers(tx, {key: leaders[key] for key in leaders.keys() - opened})
 
 
-def frees_place(state: int | None, policy: Policy) -> bool:
-    """Whether this state alone takes a job out of its sequence. None is a deleted job."""
-    if state == State.BURIED:
-        return policy.sequence_on_burial == "continue"
-    return state is None or state > State.PROCESSING
-
-
 def leave(tx: Transaction, keys: Mapping[int, str], claimed: Set[str] = frozenset()) -> list[str]:
     """Take out these jobs, each given with its sequence. Gives the sequences whose front has left.
 
     In the sequences in `claimed` a running job leaves, so there is no need to ask who was first.
     """
-    sequences = set(keys.values())
-    tx.sequences -= sequences  # the job that a new one would be held behind may be among these
-    read_before = members.send_for_fronts(tx, sequences - claimed)
-    members.remove(tx, keys)
-    read_after = members.send_for_fronts(tx, sequences)
-    before, after = read_before(), read_after()
-    heads.vacate(tx, {key: front.first for key, front in after.items() if front.head in keys})
-    opened = [key for key, front in before.items() if front.job_id in keys]
+    read_before = members.send_for_fronts(tx, set(keys.values()) - claimed)
+    after = members.take_out(tx, keys)
+    opened = [key for key, front in read_before().items() if front.job_id in keys]
     opened += [key for key in claimed if (head := after[key].head) is None or head in keys]
     waking.wake_firsts(tx, {key: first for key in opened if (first := after[key].first)})
     return opened

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 import msgspec
 from sqlalchemy import select
 
+from queuety.jobs.policy import Policy
 from queuety.store.db.scan_syntax import Render, Scan, ScanSyntax
 from queuety.store.db.sql import among, delete_rows, list_of, param, select_rows
 from queuety.store.db.transaction import Transaction
@@ -81,8 +82,21 @@ def join(tx: Transaction, new_jobs: Iterable[tuple[int, str]]) -> None:
         tx.store.dialect.insert_rows(tx, _ADD, rows)
 
 
-def remove(tx: Transaction, job_ids: Collection[int]) -> None:
-    tx.send(_REMOVE, ids=job_ids)
+def frees_place(state: int | None, policy: Policy) -> bool:
+    """Whether this state alone takes a job out of its sequence. None is a deleted job."""
+    if state == State.BURIED:
+        return policy.sequence_on_burial == "continue"
+    return state is None or state > State.PROCESSING
+
+
+def take_out(tx: Transaction, keys: Mapping[int, str]) -> dict[str, Front]:
+    """Gives each sequence's front as it then stands, in which a head that left is still named."""
+    sequences = set(keys.values())
+    tx.sequences -= sequences  # the job that a new one would be held behind may be among these
+    tx.send(_REMOVE, ids=keys)
+    fronts = send_for_fronts(tx, sequences)()
+    heads.vacate(tx, {key: front.first for key, front in fronts.items() if front.head in keys})
+    return fronts
 
 
 def missing(tx: Transaction, keys: Mapping[int, str]) -> dict[int, str]:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 
 from queuety.store.db.sql import lock_rows, update_rows
 from queuety.store.db.transaction import Transaction
-from queuety.store.jobs.states import PURGEABLE, State
+from queuety.store.jobs.states import State
 from queuety.store.schema.tables import jobs
-from queuety.store.sequences import members
+from queuety.store.sequences import members, repair
 
-_LOCK = lock_rows(jobs, jobs.c.id, jobs.c.state, jobs.c.held_by, jobs.c.queue)
+_LOCK = lock_rows(jobs, jobs.c.id, jobs.c.state, jobs.c.policy, jobs.c.held_by, jobs.c.queue)
 _WAKE = update_rows(jobs).values(state=State.READY, held_by=None, note=None)
 
 
@@ -52,14 +52,12 @@ def _wake(
     """
     while wanted:
         rows = tx.rows(_LOCK, ids=wanted.values())
-        queues = {job: queue for job, state, held_by, queue in rows if is_held(state, held_by)}
+        queues = {job: queue for job, state, _, held_by, queue in rows if is_held(state, held_by)}
         tx.send(_WAKE, ids=queues)
         tx.woken.update(queues.values())
         tx.made_ready += queues
-        others = [key for key, job in wanted.items() if job not in queues]
-        # Release 0.1.0 does not take out a job that it cancels or deletes.
-        gone = set(wanted.values()) - {job for job, state, *_ in rows if state not in PURGEABLE}
-        members.remove(tx, gone)
+        others = {job: key for key, job in wanted.items() if job not in queues}
+        repaired = repair.take_out_ended(tx, others, (row[:3] for row in rows))
         # Any other may have left while we waited for its lock, believing that it was not first.
-        found = {} if tx.store.dialect.is_local and not gone else read_again(others)
+        found = {} if tx.store.dialect.is_local and not repaired else read_again([*others.values()])
         wanted = {key: job for key, job in found.items() if job != wanted[key]}
