@@ -7,12 +7,16 @@ import re
 from enum import Enum
 from importlib import import_module
 from pathlib import Path
+from types import FunctionType
 
 import click
 import msgspec
 
 import queuety.middleware
 from queuety.app.embedded_worker import Worker
+from queuety.celery.app import base as celery_app
+from queuety.celery.app.registry import Tasks
+from queuety.celery.runtime.tracing import ExceptionInfo
 from queuety.cli.main import queuety as root_command
 from queuety.config.settings import Settings
 from queuety.dashboard.routes import create_site
@@ -27,7 +31,7 @@ SNAPSHOT = Path(__file__).with_suffix(".txt")
 SOURCE = Path(queuety.__file__).parent
 CELERY_MODULES = (
     *("", ".result", ".schedules", ".utils.log", ".utils.time"),
-    *(".app.log", ".contrib.django.task"),
+    *(".app.log", ".app.task", ".canvas", ".contrib.django.task"),
 )
 MODULES = ("", ".middleware", ".testing", ".dashboard", ".integrations.opentelemetry")
 UNEXPORTED = {
@@ -38,9 +42,18 @@ UNEXPORTED = {
     "@durable": DurableFunction,
     "@durable.pending()": PendingRun,
 }
+CELERY_UNEXPORTED = {
+    "Celery.conf": celery_app.Settings,
+    "Celery.control": celery_app._Control,
+    "Celery.loader": celery_app._Loader,
+    "Celery.tasks": Tasks,
+    "einfo": ExceptionInfo,
+}
 # Queuety itself makes the instances of other classes, so their constructors are no promise.
 CONSTRUCTED = {"Queuety", "Backoff", "Bury", "Defer", "Retry", "Clock", *queuety.middleware.__all__}
 INTERNAL = {"Backoff.after", "Backoff.parse", "DispatchedJob.is_a"}  # for Queuety's own modules
+PROTOCOLS = {"__enter__", "__aenter__", "__await__", "__iter__"}
+CELERY_PROTOCOLS = {*PROTOCOLS, "__call__", "__or__", "__len__", "__getitem__", "__setitem__"}
 
 
 def promises():
@@ -48,6 +61,7 @@ def promises():
     yield from settings()
     yield from (f"event {event}" for event in EVENTS)
     yield from integrations()
+    yield from celery_names()
     yield from commands("$ queuety", root_command)
     for route in create_site().routes:
         methods = getattr(route, "methods", set()) - {"HEAD"}
@@ -77,19 +91,19 @@ def describe_class(path, cls):
         yield from members(path, cls)
 
 
-def members(path, cls):
+def members(path, cls, protocols=PROTOCOLS):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("queuety")]
-    for name in sorted({name for base in ours for name in declared_by(base)}):
+    for name in sorted({name for base in ours for name in declared_by(base, protocols)}):
         value = inspect.getattr_static(cls, name, None)
         value = getattr(value, "__func__", value)
         yield call(f"{path}.{name}", value) if inspect.isfunction(value) else f"{path}.{name}"
 
 
-def declared_by(cls):
+def declared_by(cls, protocols):
     """From the source too, for instances' attributes and what only type checkers see."""
-    found = re.findall(r"self\.(\w+)(?::.+)? = |def (\w+)\(self\b", inspect.getsource(cls))
+    assigned = r"self\.(\w+)(?=(?::.+|(?:, self\.\w+)*) = )"
+    found = re.findall(rf"{assigned}|def (\w+)\(self\b", inspect.getsource(cls))
     names = {*vars(cls), *inspect.get_annotations(cls), *map("".join, found)}
-    protocols = {"__enter__", "__aenter__", "__await__", "__iter__"}
     names = {name for name in names if f"{cls.__name__}.{name}" not in INTERNAL}
     return {name for name in names if not name.startswith("_") or name in protocols}
 
@@ -126,13 +140,44 @@ def integrations():
     for module, file in (files | {"sentry": "sentry.py"}).items():
         [names] = find(r"__all__ = (.+)", f"integrations/{file}")
         yield from (f"queuety.integrations.{module}.{name}" for name in ast.literal_eval(names))
-    for suffix in CELERY_MODULES:
-        module = import_module(f"queuety.celery{suffix}")
-        yield from (f"{module.__name__}.{name}" for name in module.__all__)
     metric = r'(?:"queuety_|(?:Counter|Histogram)\(\s*")(\w+)'
     yield from (f"metric queuety_{name}" for name in find(metric, "worker/prometheus.py"))
     for name in find(r'(?:@pytest.fixture\ndef |addini\(")(\w+)', "testing/plugin.py"):
         yield f"pytest {name}"
+
+
+def celery_names():
+    """A class that has two names is described under the first."""
+    described = set()
+    for suffix in (*CELERY_MODULES, ".exceptions", ".signals", ".states"):
+        module = import_module(f"queuety.celery{suffix}")
+        for name in getattr(module, "__all__", None) or assigned_in(module):
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield path
+            if type(value) is FunctionType:  # `inspect` would make a proxy look for its object
+                yield call(path, value)
+            elif issubclass(type(value), type) and value not in described:
+                described.add(value)
+                yield from describe_celery_class(path, value)
+    for path, cls in CELERY_UNEXPORTED.items():
+        yield from members(f"celery {path}", cls, CELERY_PROTOCOLS)
+
+
+def assigned_in(module):
+    names = re.findall(r"^(?:class )?([A-Za-z]\w*)(?:\(|:| =)", inspect.getsource(module), re.M)
+    return [name for name in names if name not in ("Receiver", "logger")]
+
+
+def describe_celery_class(path, cls):
+    if not cls.__module__.startswith("queuety.celery"):  # an alias of one of Queuety's errors
+        yield f"{path} is queuety.{cls.__name__}"
+        return
+    if getattr(cls.__init__, "__module__", "").startswith("queuety"):
+        yield call(path, cls.__init__)
+    for base in cls.__mro__[1:-1]:
+        if base.__name__ not in ("ABC", "AppHolder", "_Composite"):
+            yield f"{path} is a kind of {base.__name__}"
+    yield from members(path, cls, CELERY_PROTOCOLS)
 
 
 def find(pattern, file):
