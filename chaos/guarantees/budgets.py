@@ -63,7 +63,7 @@ def break_cost_budgets() -> None:
 
 def break_run_budgets() -> None:
     """Find no run overdrawn."""
-    patch("queuety.workflows.runtime.run.Run.overdraft", return_value=None).start()
+    patch("queuety.workflows.runtime.run.RunState.overdraft", return_value=None).start()
 
 
 GUARANTEE = Guarantee(

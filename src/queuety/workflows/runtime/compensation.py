@@ -12,20 +12,20 @@ from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime.kinds import BEHAVIOURS
 from queuety.workflows.runtime.kinds.base import new_token
 from queuety.workflows.runtime.kinds.jobs import JobStep, job_for, state_if_small
-from queuety.workflows.runtime.run import Phase, Round, Run, RunFailure
+from queuety.workflows.runtime.run import Phase, Round, RunFailure, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 UNDO = "undo-"
 
 
-def owe(unit: UnitOfWork, run: Run, output: dict[str, Any]) -> None:
+def owe(unit: UnitOfWork, run: RunState, output: dict[str, Any]) -> None:
     """Keep what the current step returned: a later step, or pass of a loop, may overwrite it."""
     if run.step.undo:
         text = msgspec.json.encode(output).decode()
         run_details.push_undo(unit.tx, run.id, run.progress.position, text)
 
 
-def carry_on(unit: UnitOfWork, run: Run) -> None:
+def carry_on(unit: UnitOfWork, run: RunState) -> None:
     """Start an ended run's next compensation, once its jobs and children have stopped."""
     if _is_to_be_undone(run) and not (run.round.pending or run.progress.undoing_children):
         _start_next(unit, run)
@@ -36,7 +36,9 @@ def carry_on(unit: UnitOfWork, run: Run) -> None:
             unit.touch(parent)
 
 
-def note_ending(unit: UnitOfWork, run: Run, branch: str, job_id: int, cause: str | None) -> None:
+def note_ending(
+    unit: UnitOfWork, run: RunState, branch: str, job_id: int, cause: str | None
+) -> None:
     position = int(branch.removeprefix(UNDO))
     step = run.plan.steps[position].name
     unit.note(
@@ -51,7 +53,7 @@ def note_ending(unit: UnitOfWork, run: Run, branch: str, job_id: int, cause: str
         run.progress.compensated.add(position)
 
 
-def _is_to_be_undone(run: Run) -> bool:
+def _is_to_be_undone(run: RunState) -> bool:
     if run.progress.durable:
         return False  # its function does that
     if run.status is WorkflowStatus.FAILED:
@@ -59,7 +61,7 @@ def _is_to_be_undone(run: Run) -> bool:
     return run.status is WorkflowStatus.CANCELLED
 
 
-def _start_next(unit: UnitOfWork, run: Run) -> None:
+def _start_next(unit: UnitOfWork, run: RunState) -> None:
     if run.progress.phase is Phase.DRAINING and run.round.done and run.step.undo:
         _include_halted_step(unit, run)
     if owed := run_details.pop_undo(unit.tx, run.id):
@@ -72,7 +74,7 @@ def _start_next(unit: UnitOfWork, run: Run) -> None:
         run.new_jobs.append(job_for(run, undo, f"{UNDO}{position}", **payload))
 
 
-def _include_halted_step(unit: UnitOfWork, run: Run) -> None:
+def _include_halted_step(unit: UnitOfWork, run: RunState) -> None:
     """Some of its work was done, so it is undone too, with the outputs that there are."""
     behaviour = BEHAVIOURS[run.step.kind](unit, run)
     output = behaviour.gather().changes if isinstance(behaviour, JobStep) else {}

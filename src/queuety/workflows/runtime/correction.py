@@ -13,11 +13,11 @@ from queuety.workflows import secrets
 from queuety.workflows.plan import Kind
 from queuety.workflows.runtime import timeline
 from queuety.workflows.runtime.kinds.jobs import ForEach
-from queuety.workflows.runtime.run import Phase, Run, RunFailure
+from queuety.workflows.runtime.run import Phase, RunFailure, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
-def apply(unit: UnitOfWork, run: Run, changes: dict[str, Any]) -> None:
+def apply(unit: UnitOfWork, run: RunState, changes: dict[str, Any]) -> None:
     if run.progress.durable:
         raise WorkflowStateError(
             f"run {run.id} is a durable function's, which has no state to correct: "
@@ -32,7 +32,7 @@ def apply(unit: UnitOfWork, run: Run, changes: dict[str, Any]) -> None:
         raise WorkflowStateError(f"run {run.id} cannot take the correction: {failure}") from None
 
 
-def _merge(unit: UnitOfWork, run: Run, changes: dict[str, Any]) -> None:
+def _merge(unit: UnitOfWork, run: RunState, changes: dict[str, Any]) -> None:
     before = unit.state(run)
     unit.merge(run, changes)
     unit.note(run, "state_corrected", timeline.brief(", ".join(changes)), step=run.step_name)
@@ -48,7 +48,7 @@ def _merge(unit: UnitOfWork, run: Run, changes: dict[str, Any]) -> None:
                 _merge(unit, child, changes)
 
 
-def _change_items(unit: UnitOfWork, run: Run, old_items: list[Any]) -> None:
+def _change_items(unit: UnitOfWork, run: RunState, old_items: list[Any]) -> None:
     """An item that is still listed keeps its output, wherever it has moved to."""
     items = ForEach(unit, run).list_in_state()
     if run.plan.secret:  # no two encryptions of an item are the same

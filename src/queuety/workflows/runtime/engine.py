@@ -13,7 +13,7 @@ from queuety.workflows.durable.runtime import driver
 from queuety.workflows.runtime import compensation, status
 from queuety.workflows.runtime.kinds import BEHAVIOURS
 from queuety.workflows.runtime.kinds.base import Done
-from queuety.workflows.runtime.run import Phase, Round, Run, RunFailure
+from queuety.workflows.runtime.run import Phase, Round, RunFailure, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 MOST_STEPS_WITHOUT_A_PAUSE = 1000
@@ -31,7 +31,7 @@ def working_on_runs(tx: Transaction) -> Iterator[UnitOfWork]:
     unit.save()
 
 
-def advance(unit: UnitOfWork, run: Run) -> None:
+def advance(unit: UnitOfWork, run: RunState) -> None:
     if run.unknown:
         releases.report_left(unit.tx.store, f"Workflow run {run.id} ({run.row.name})", run.unknown)
         return
@@ -50,7 +50,7 @@ def advance(unit: UnitOfWork, run: Run) -> None:
         compensation.carry_on(unit, run)
 
 
-def _advance_once(unit: UnitOfWork, run: Run) -> bool:
+def _advance_once(unit: UnitOfWork, run: RunState) -> bool:
     """Gives whether there may be another."""
     phase = run.progress.phase
     if phase is Phase.WORKING:
@@ -84,7 +84,7 @@ def _advance_once(unit: UnitOfWork, run: Run) -> bool:
     return True
 
 
-def _check_that_enough_can_succeed(run: Run) -> None:
+def _check_that_enough_can_succeed(run: RunState) -> None:
     if run.round.done + run.round.pending < run.needed:
         cause = run.round.cause or "too few were given"
         if quorum := run.step.quorum:
@@ -93,7 +93,7 @@ def _check_that_enough_can_succeed(run: Run) -> None:
         raise RunFailure(f"{cause}; {overdraft}" if overdraft else cause)
 
 
-def _check_before_step(run: Run) -> None:
+def _check_before_step(run: RunState) -> None:
     run.check("transitions", run.used("transitions") + 1)
     run.check("state_bytes", run.used("state_bytes"))
     run.steps_entered += 1
@@ -101,7 +101,7 @@ def _check_before_step(run: Run) -> None:
         raise RunFailure("it goes round a loop in which no step runs a job or waits")
 
 
-def _finish_step(unit: UnitOfWork, run: Run, done: Done) -> None:
+def _finish_step(unit: UnitOfWork, run: RunState, done: Done) -> None:
     progress = run.progress
     following: int | None = progress.position + 1
     if done.next_step is not None:

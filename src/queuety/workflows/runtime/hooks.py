@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from queuety.jobs.drafts import Draft
 from queuety.workflows.prefixes import HOOK_OWNER_KIND
 from queuety.workflows.records import WorkflowStatus
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 
-def take_due(run: Run) -> list[Draft]:
+def take_due(run: RunState) -> list[Draft]:
     """The jobs of the hooks that have come due, which are noted as called."""
     hooks, called = run.plan.hooks, run.progress.called_hooks
     if not hooks or run.unknown:

@@ -12,7 +12,7 @@ from queuety.workflows.plan import Plan
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import correction, guards, status
 from queuety.workflows.runtime.engine import working_on_runs
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 
 def start(tx: Transaction, plan: Plan, state: str, key_digest: str | None) -> tuple[int, bool]:
@@ -71,11 +71,11 @@ def retry(tx: Transaction, run_id: int, budgets: dict[str, int], changes: dict[s
         status.retry(unit, run)
 
 
-def understood(run: Run) -> Run:
+def understood(run: RunState) -> RunState:
     if run.unknown:
         raise releases.refusal(f"run {run.id}", run.unknown)
     return run
 
 
-def _wrong_status(run: Run, rule: str) -> WorkflowStateError:
+def _wrong_status(run: RunState, rule: str) -> WorkflowStateError:
     return WorkflowStateError(f"run {run.id} is {run.status}: {rule}")

@@ -18,7 +18,7 @@ from queuety.workflows.durable.runtime.outcomes import (
 from queuety.workflows.plan import Kind
 from queuety.workflows.runtime import compensation, spending, status, timeline
 from queuety.workflows.runtime.engine import working_on_runs
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 _FATES = {None: "was deleted", State.CANCELLED: "was cancelled", State.SKIPPED: "was skipped"}
@@ -39,7 +39,7 @@ def observe(tx: Transaction, changes: Mapping[int, Sequence[StateChange]]) -> No
                     _apply_change(unit, run, change)
 
 
-def would_take_retry(run: Run, job: JobRow) -> bool:
+def would_take_retry(run: RunState, job: JobRow) -> bool:
     """Whether retrying this job by hand would do anything. If not, the run would cancel it."""
     if run.progress.durable:
         return is_awaited(run, job) or retries_run(run, job)
@@ -48,13 +48,13 @@ def would_take_retry(run: Run, job: JobRow) -> bool:
     return branch.startswith(compensation.UNDO) or (is_current and is_open)
 
 
-def _branch_of(run: Run, job: JobRow) -> tuple[bool, str]:
+def _branch_of(run: RunState, job: JobRow) -> tuple[bool, str]:
     """Whether the job is of the run's current round, and which of its branches."""
     token, _, branch = (job.branch_token or "").partition(":")
     return token == str(run.round.token), branch
 
 
-def _apply_change(unit: UnitOfWork, run: Run, change: StateChange) -> None:
+def _apply_change(unit: UnitOfWork, run: RunState, change: StateChange) -> None:
     is_current, branch = _branch_of(run, change.job)
     was_live = change.job.state <= State.PROCESSING
     is_live = change.state is not None and change.state <= State.PROCESSING
@@ -74,7 +74,7 @@ def _apply_change(unit: UnitOfWork, run: Run, change: StateChange) -> None:
         _apply_ending(unit, run, int(branch), change)
 
 
-def _apply_ending(unit: UnitOfWork, run: Run, branch: int, change: StateChange) -> None:
+def _apply_ending(unit: UnitOfWork, run: RunState, branch: int, change: StateChange) -> None:
     round, output = run.round, change.result or "null"
     cause = _cause(change) or _misfit(run, output)
     was_stopped = run.progress.phase is Phase.DRAINING and change.state is State.CANCELLED
@@ -104,7 +104,7 @@ def _settled(change: StateChange, cause: str | None) -> str:
     return msgspec.json.encode({"value": None, "error": error}).decode()
 
 
-def _forget_item(unit: UnitOfWork, run: Run, branch: int) -> None:
+def _forget_item(unit: UnitOfWork, run: RunState, branch: int) -> None:
     """Its job is being retried by hand, so its error is no longer its outcome."""
     if (output := unit.editable_outputs(run).pop(branch, None)) is not None:
         run.round.done -= 1
@@ -121,7 +121,7 @@ def _cause(change: StateChange) -> str | None:
     return f"{fate}: {change.note}" if change.note else fate
 
 
-def _misfit(run: Run, output: str) -> str | None:
+def _misfit(run: RunState, output: str) -> str | None:
     if run.step.kind is Kind.FOR_EACH or output == "null" or output.startswith("{"):
         return None
     return f"it must return a dict of keys to merge, or None, not {output[:80]}"

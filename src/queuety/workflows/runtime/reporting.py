@@ -25,7 +25,7 @@ from queuety.workflows.records import (
     WorkflowSummary,
 )
 from queuety.workflows.runtime import waits
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.timeline import detail_and_data
 
 _COUNTED = (Kind.PARALLEL, Kind.FOR_EACH, Kind.WAIT_FOR_WORKFLOWS)
@@ -34,7 +34,7 @@ _COUNTED = (Kind.PARALLEL, Kind.FOR_EACH, Kind.WAIT_FOR_WORKFLOWS)
 def record(tx: Transaction, run_id: int) -> WorkflowRecord:
     if (row := runs.whole(tx, run_id)) is None:
         raise WorkflowNotFound(f"there is no workflow run {run_id}")
-    run = Run(row)
+    run = RunState(row)
     state, result = decode_shown(row.state or "{}"), None
     if run.progress.durable is None:
         steps = [_step(run, position) for position in range(len(run.plan.steps))]
@@ -50,7 +50,7 @@ def ending(tx: Transaction, run_id: int) -> tuple[WorkflowSummary, str | None]:
     """An ended run's summary, with its result if a durable function returned one."""
     if (row := runs.whole(tx, run_id)) is None:
         raise WorkflowNotFound(f"there is no workflow run {run_id}")
-    run = Run(row)
+    run = RunState(row)
     has_result = run.progress.durable and run.status is WorkflowStatus.COMPLETED
     return WorkflowSummary(**_summary(run)), recording.result_of(tx, run) if has_result else None
 
@@ -58,7 +58,7 @@ def ending(tx: Transaction, run_id: int) -> tuple[WorkflowSummary, str | None]:
 def newest(
     tx: Transaction, wanted: RunFilter, before: int | None, limit: int
 ) -> list[WorkflowSummary]:
-    candidates = map(Run, run_search.candidates(tx, wanted, before, limit))
+    candidates = map(RunState, run_search.candidates(tx, wanted, before, limit))
     found = list(islice((run for run in candidates if _matches(run, wanted)), limit))
     return [WorkflowSummary(**summary) for summary in _summaries(tx, found)]
 
@@ -78,24 +78,24 @@ def _event(
     )
 
 
-def _matches(run: Run, wanted: RunFilter) -> bool:
+def _matches(run: RunState, wanted: RunFilter) -> bool:
     if wanted.version not in (None, run.plan.version):
         return False
     return not wanted.signal or any(wanted.signal in wait.signals for wait in waits.open_waits(run))
 
 
-def _summaries(tx: Transaction, found: Sequence[Run]) -> list[dict[str, Any]]:
+def _summaries(tx: Transaction, found: Sequence[RunState]) -> list[dict[str, Any]]:
     busy = [run.owner for run in found if run.round.pending and not _is_outdated(run)]
     obstacles = run_obstacles.of_owners(tx, busy)
     return [_summary(run, obstacles.get(run.owner)) for run in found]
 
 
-def _is_outdated(run: Run) -> bool:
+def _is_outdated(run: RunState) -> bool:
     """It says already that it needs a worker with newer code."""
     return bool(run.progress.durable and run.progress.durable.outdated_turns)
 
 
-def _summary(run: Run, obstacle: str | None = None) -> dict[str, Any]:
+def _summary(run: RunState, obstacle: str | None = None) -> dict[str, Any]:
     row, open_waits = run.row, waits.open_waits(run)
     signals = tuple(dict.fromkeys(name for wait in open_waits for name in wait.signals))
     return {
@@ -118,7 +118,7 @@ def _summary(run: Run, obstacle: str | None = None) -> dict[str, Any]:
     }
 
 
-def _waiting_for(run: Run) -> str | None:
+def _waiting_for(run: RunState) -> str | None:
     round, phase = run.round, run.progress.phase
     if run.status is WorkflowStatus.PAUSED:
         error = run.progress.error
@@ -146,7 +146,7 @@ def _waiting_for(run: Run) -> str | None:
     return None
 
 
-def _step(run: Run, position: int) -> WorkflowStep:
+def _step(run: RunState, position: int) -> WorkflowStep:
     step, progress = run.plan.steps[position], run.progress
     is_current = position == progress.position
     if position in progress.compensated:

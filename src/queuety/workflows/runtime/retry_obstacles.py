@@ -11,7 +11,7 @@ from queuety.store.jobs import actions
 from queuety.store.jobs.states import READ_JOBS, JobRow, State
 from queuety.store.orchestration import runs
 from queuety.workflows.runtime import outcomes
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 _NOT_AWAITED = "is one that its run no longer waits for"
 
@@ -29,14 +29,14 @@ def of(store: Database, job_ids: Sequence[int]) -> dict[int, str]:
 
 def run_can_be_retried(store: Database, run_id: int) -> bool:
     """Whether it has failed, and `retry_workflow` could go on from there."""
-    return any(Run(row).can_be_retried for row in store.read(runs.without_state, [run_id]))
+    return any(RunState(row).can_be_retried for row in store.read(runs.without_state, [run_id]))
 
 
 def _of_slice(tx: Transaction, job_ids: Sequence[int], wanted: Set[int]) -> dict[int, str]:
     rows = [JobRow(*row) for row in tx.rows(READ_JOBS, ids=job_ids)]
     ended = [job for job in rows if job.state in (State.BURIED, State.CANCELLED)]
     run_ids = list({run_id for job in ended if (run_id := owner_id(job.owner, "workflow"))})
-    by_owner = {run.owner: run for run in map(Run, runs.without_state(tx, run_ids))}
+    by_owner = {run.owner: run for run in map(RunState, runs.without_state(tx, run_ids))}
     unwanted = {
         job.id: _NOT_AWAITED
         for job in ended

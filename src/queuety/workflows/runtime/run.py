@@ -73,7 +73,7 @@ class Progress(msgspec.Struct, omit_defaults=True):
 _decode_progress = msgspec.json.Decoder(Progress).decode
 
 
-class Run:
+class RunState:
     def __init__(self, row: RunRow) -> None:
         self.id = row.id
         self.row = row
@@ -85,12 +85,12 @@ class Run:
         self.outputs: dict[int, str] = {}  # by branch
         self.new_jobs: list[Draft] = []
         self.steps_entered = 0
-        self.payer: Run | None = None  # its parent, if it spends from that one's budget
+        self.payer: RunState | None = None  # its parent, if it spends from that one's budget
         self.is_new = False
         self.has_failed = False  # even if it was then cancelled, or retried
         self.is_reserved = False  # a caller's open transaction is answering one of its waits
         self.report: Report | None = None  # of a durable function's turn
-        self.changed_children: list[Run] = []  # those of a durable function that have ended
+        self.changed_children: list[RunState] = []  # those of a durable function that have ended
 
     @property
     def owner(self) -> str:
@@ -148,7 +148,7 @@ class Run:
         return self.has_stopped and not self.can_be_retried
 
     @property
-    def payers(self) -> list[Run]:
+    def payers(self) -> list[RunState]:
         """The runs whose cost units it spends, itself first."""
         return [self, *self.payer.payers] if self.payer else [self]
 

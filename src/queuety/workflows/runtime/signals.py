@@ -13,7 +13,7 @@ from queuety.store.orchestration.run_details import EventRow
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import timeline, waits
 from queuety.workflows.runtime.engine import advance, working_on_runs
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 from queuety.workflows.secrets import encrypt_signal
 
 
@@ -59,7 +59,7 @@ def _leave_for_workers(tx: Transaction, signal: Sending, wait: int | None) -> No
     run_details.add_events(tx, [EventRow(run.id, timeline.SIGNAL_RECEIVED, None, detail, None)])
 
 
-def _add(tx: Transaction, run: Run, signal: Sending, wait: int | None) -> str:
+def _add(tx: Transaction, run: RunState, signal: Sending, wait: int | None) -> str:
     """Gives what the timeline keeps of it."""
     if wait is not None and _wait_to_answer(tx, run, signal) != wait:  # it was read without a lock
         raise _over(signal)
@@ -78,7 +78,7 @@ def _take_wait(tx: Transaction, signal: Sending) -> int:
     return wait
 
 
-def _wait_to_answer(tx: Transaction, run: Run, signal: Sending) -> int:
+def _wait_to_answer(tx: Transaction, run: RunState, signal: Sending) -> int:
     run_id, numbers = waits.parse_id(signal.wait_id or "")
     if run_id != run.id:
         raise WorkflowStateError(f"the wait {signal.wait_id} is not one of run {run.id}")
@@ -99,12 +99,12 @@ def _over(signal: Sending) -> WorkflowStateError:
     return WorkflowStateError(f"run {signal.run_id} is no longer at the wait {signal.wait_id}")
 
 
-def _read(tx: Transaction, run_id: int) -> Run:
+def _read(tx: Transaction, run_id: int) -> RunState:
     if (row := runs.latest(tx, run_id)) is None:
         raise WorkflowNotFound(f"there is no workflow run {run_id}")
-    return Run(row)
+    return RunState(row)
 
 
-def _check_can_receive(run: Run) -> None:
+def _check_can_receive(run: RunState) -> None:
     if run.status in (WorkflowStatus.COMPLETED, WorkflowStatus.CANCELLED):
         raise WorkflowStateError(f"run {run.id} is {run.status}: it takes no more signals")

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import State
 from queuety.store.orchestration import runs
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
-def count(unit: UnitOfWork, run: Run, changes: Iterable[StateChange]) -> None:
+def count(unit: UnitOfWork, run: RunState, changes: Iterable[StateChange]) -> None:
     """A change to PROCESSING only reports a running attempt's total."""
     counted, units = run.progress.spending, 0
     for change in changes:
@@ -29,7 +29,7 @@ def count(unit: UnitOfWork, run: Run, changes: Iterable[StateChange]) -> None:
             _touch_sharers(unit, payer)
 
 
-def _touch_sharers(unit: UnitOfWork, run: Run) -> None:
+def _touch_sharers(unit: UnitOfWork, run: RunState) -> None:
     """So that they find the budget spent, and cancel their jobs that have not started."""
     if run.used("started_workflows") and run.may_share_budget:
         for child in unit.relatives(runs.standing_children(unit.tx, run.id)):

@@ -7,17 +7,17 @@ from queuety.jobs.attempts import MAX_MESSAGE_LENGTH, storable
 from queuety.store.jobs.bulk_cancel import CancelScope
 from queuety.store.orchestration import runs
 from queuety.workflows.records import WorkflowStatus
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
-def complete(unit: UnitOfWork, run: Run) -> None:
+def complete(unit: UnitOfWork, run: RunState) -> None:
     unit.note(run, "completed")
     _change(unit, run, WorkflowStatus.COMPLETED)
 
 
 def fail(
-    unit: UnitOfWork, run: Run, reason: str, scope: CancelScope = CancelScope.UNSTARTED
+    unit: UnitOfWork, run: RunState, reason: str, scope: CancelScope = CancelScope.UNSTARTED
 ) -> None:
     """Running branches and children outside `scope` go on, so that a retry keeps their work."""
     place = f"step {run.step_name!r}: " if run.step_name else ""
@@ -34,14 +34,14 @@ def fail(
         _fail_children(unit, run, why)
 
 
-def cancel(unit: UnitOfWork, run: Run, why: str | None = None) -> bool:
+def cancel(unit: UnitOfWork, run: RunState, why: str | None = None) -> bool:
     if run.has_ended and not run.can_be_retried:
         return False
     _cancel(unit, run, why)
     return True
 
 
-def retry(unit: UnitOfWork, run: Run) -> None:
+def retry(unit: UnitOfWork, run: RunState) -> None:
     run.progress.error = None
     if durable := run.progress.durable:
         durable.retried_at = durable.length
@@ -50,13 +50,13 @@ def retry(unit: UnitOfWork, run: Run) -> None:
     _change(unit, run, WorkflowStatus.RUNNING)
 
 
-def describe_ending(child: Run) -> str:
+def describe_ending(child: RunState) -> str:
     if child.status is WorkflowStatus.FAILED:
         return f"its child, run {child.id}, failed: {child.progress.error}"
     return f"its child, run {child.id}, was cancelled"
 
 
-def _cancel(unit: UnitOfWork, run: Run, why: str | None) -> None:
+def _cancel(unit: UnitOfWork, run: RunState, why: str | None) -> None:
     unit.note(run, "cancelled", why, step=run.step_name)
     _halt(run)
     unit.cancel_jobs(run, CancelScope.BURIED, "its workflow was cancelled")
@@ -64,7 +64,7 @@ def _cancel(unit: UnitOfWork, run: Run, why: str | None) -> None:
     _undo_children(unit, run, f"its parent, run {run.id}, was cancelled")
 
 
-def _halt(run: Run) -> None:
+def _halt(run: RunState) -> None:
     if run.progress.phase is Phase.WORKING:
         run.progress.phase = Phase.DRAINING
         run.round.pending -= len(run.new_jobs)
@@ -76,13 +76,13 @@ def _halt(run: Run) -> None:
             run.round.token = run.round.pending = 0
 
 
-def _children(unit: UnitOfWork, run: Run) -> list[Run]:
+def _children(unit: UnitOfWork, run: RunState) -> list[RunState]:
     """Those that have completed or have more to do, newest first."""
     has_any = run.used("started_workflows")
     return unit.relatives(runs.standing_children(unit.tx, run.id)) if has_any else []
 
 
-def _fail_children(unit: UnitOfWork, run: Run, why: str) -> None:
+def _fail_children(unit: UnitOfWork, run: RunState, why: str) -> None:
     for child in _children(unit, run):
         if child.status is WorkflowStatus.COMPLETED:
             _fail_children(unit, child, why)  # those that it never waited for may be running
@@ -90,7 +90,7 @@ def _fail_children(unit: UnitOfWork, run: Run, why: str) -> None:
             fail(unit, child, why, CancelScope.RUNNING)
 
 
-def _has_work_to_undo(unit: UnitOfWork, run: Run) -> bool:
+def _has_work_to_undo(unit: UnitOfWork, run: RunState) -> bool:
     return (
         run.status is not WorkflowStatus.COMPLETED
         or any(run.plan.steps[position].undo for position in run.progress.completed)
@@ -98,7 +98,7 @@ def _has_work_to_undo(unit: UnitOfWork, run: Run) -> bool:
     )
 
 
-def _undo_children(unit: UnitOfWork, run: Run, why: str) -> None:
+def _undo_children(unit: UnitOfWork, run: RunState, why: str) -> None:
     """They began after the run's earlier steps, so their compensations come first."""
     for child in _children(unit, run):
         if not _has_work_to_undo(unit, child):
@@ -113,7 +113,7 @@ def _undo_children(unit: UnitOfWork, run: Run, why: str) -> None:
             unit.touch(child)
 
 
-def _announce(unit: UnitOfWork, run: Run) -> None:
+def _announce(unit: UnitOfWork, run: RunState) -> None:
     has_failed = run.status is WorkflowStatus.FAILED
     run.has_failed |= has_failed
     error = run.progress.error if has_failed else None
@@ -121,7 +121,7 @@ def _announce(unit: UnitOfWork, run: Run) -> None:
     unit.tx.run_events.append(event)
 
 
-def _change(unit: UnitOfWork, run: Run, status: WorkflowStatus) -> None:
+def _change(unit: UnitOfWork, run: RunState, status: WorkflowStatus) -> None:
     had_ended, run.status = run.has_ended, status
     unit.touch(run)
     if run.has_ended:

@@ -14,7 +14,7 @@ from queuety.workflows.durable.history import CallKind, label_of
 from queuety.workflows.prefixes import CALL_PREFIX
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime.compensation import UNDO
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 
 def source_of_run(run_id: int) -> Source:
@@ -26,7 +26,7 @@ def step_names(tx: Transaction, jobs: Sequence[JobRow]) -> dict[int, str]:
     names = {job.id: label_of(CallKind.STEP, job.handler.removeprefix(CALL_PREFIX)) for job in jobs}
     planned = [job for job in jobs if not (job.branch_token or "").startswith((STEP, CAUGHT))]
     run_ids = {job.id: -stream_of_job(job.id, job.owner) for job in planned}
-    found = {row.id: Run(row) for row in runs.without_state(tx, set(run_ids.values()))}
+    found = {row.id: RunState(row) for row in runs.without_state(tx, set(run_ids.values()))}
     for job in planned:
         token, _, branch = (job.branch_token or "").partition(":")
         run = found.get(run_ids[job.id])
@@ -42,6 +42,6 @@ def _endings(tx: Transaction, run_ids: Collection[int]) -> dict[int, bool]:
     found = runs.settling(tx, run_ids)
     ended = {run_id: settled_at is not None for run_id, _, settled_at in found}
     failed = [each for each, status, _ in found if status == WorkflowStatus.FAILED]
-    for run in map(Run, runs.without_state(tx, failed)):
+    for run in map(RunState, runs.without_state(tx, failed)):
         ended[run.id] = run.has_stopped  # one that can be retried never settles
     return ended

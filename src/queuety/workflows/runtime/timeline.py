@@ -15,7 +15,7 @@ from queuety.store.jobs.states import State
 from queuety.workflows.durable.history import CallKind, label_of
 from queuety.workflows.plan import Kind
 from queuety.workflows.runtime.compensation import UNDO
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 SIGNAL_RECEIVED = "signal_received"
@@ -27,7 +27,7 @@ def brief(message: str) -> str:
     return storable(message, LONGEST_MESSAGE)
 
 
-def note_failed_attempt(unit: UnitOfWork, run: Run, change: StateChange) -> None:
+def note_failed_attempt(unit: UnitOfWork, run: RunState, change: StateChange) -> None:
     """For one that will be retried. The last shows as the failure of its item, step or run."""
     job, failure = change.job, change.failure
     if failure and change.state is not None and change.state < State.PROCESSING:
@@ -35,7 +35,9 @@ def note_failed_attempt(unit: UnitOfWork, run: Run, change: StateChange) -> None
         unit.note(run, "attempt_failed", detail, step=_step_of(run, change), job_id=job.id)
 
 
-def note_failed_branch(unit: UnitOfWork, run: Run, branch: int, job_id: int, cause: str) -> None:
+def note_failed_branch(
+    unit: UnitOfWork, run: RunState, branch: int, job_id: int, cause: str
+) -> None:
     if noun := {Kind.FOR_EACH: "item", Kind.PARALLEL: "branch"}.get(run.step.kind):
         detail = brief(f"{noun} {branch}: {cause}")
         unit.note(run, f"{noun}_failed", detail, step=run.step_name, job_id=job_id)
@@ -57,7 +59,7 @@ def detail_and_data(event: str, stored: str | None) -> tuple[str | None, Any]:
     return name, decode_json(data or "null")
 
 
-def _step_of(run: Run, change: StateChange) -> str | None:
+def _step_of(run: RunState, change: StateChange) -> str | None:
     token = change.job.branch_token or ""
     if run.progress.durable:
         name = change.job.handler.rpartition(":")[2]

@@ -11,12 +11,12 @@ from collections.abc import Iterable
 
 from queuety.support import checks
 from queuety.workflows.durable.progress import Wait
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 
 _ID = re.compile(r"([0-9]{1,19})-([0-9]{1,10}(?:\.[0-9]{1,10})*)")
 
 
-def open_waits(run: Run) -> list[Wait]:
+def open_waits(run: RunState) -> list[Wait]:
     if run.has_ended or run.progress.phase is not Phase.WORKING:
         return []
     if durable := run.progress.durable:

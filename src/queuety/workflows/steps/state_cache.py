@@ -86,12 +86,12 @@ def fetch(core: Core, payload: dict[str, Any]) -> dict[str, Any] | None:
     """None if the run has gone past this job, which is then about to be cancelled."""
     from queuety.store.orchestration import runs
     from queuety.workflows.runtime.kinds.jobs import name_secrets
-    from queuety.workflows.runtime.run import Run
+    from queuety.workflows.runtime.run import RunState
 
     row = core.store.read(runs.whole, payload["workflow"])
-    if row is None or payload.get("round") not in (None, Run(row).round.token):
+    if row is None or payload.get("round") not in (None, RunState(row).round.token):
         return None
-    name_secrets(Run(row), payload)
+    name_secrets(RunState(row), payload)
     if "item" not in payload:
         return msgspec.json.decode(row.state or "{}", type=dict[str, Any])
     shared = _kept[row.id, payload["round"]] = SharedState(row.state or "{}")

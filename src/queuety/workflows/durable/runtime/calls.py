@@ -17,11 +17,11 @@ from queuety.workflows.durable.runtime.recording import progress_of
 from queuety.workflows.durable.turns import NewCall
 from queuety.workflows.plan import decode_plan
 from queuety.workflows.runtime import status
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 from queuety.workflows.runtime.unit_of_work import NOT_AWAITED, UnitOfWork
 
 
-def charge(run: Run, calls: Sequence[NewCall], widest: int) -> None:
+def charge(run: RunState, calls: Sequence[NewCall], widest: int) -> None:
     """Raises `RunFailure` unless the budgets have room for them all."""
     children = sum(bool(call.plan) for call in calls)
     cost = children + sum(call.work.cost for call in calls if call.work)
@@ -31,7 +31,7 @@ def charge(run: Run, calls: Sequence[NewCall], widest: int) -> None:
     run.progress.used["for_each_items"] = max(run.used("for_each_items"), widest)
 
 
-def start(unit: UnitOfWork, run: Run, calls: Sequence[NewCall]) -> None:
+def start(unit: UnitOfWork, run: RunState, calls: Sequence[NewCall]) -> None:
     durable = progress_of(run)
     _start_children(unit, run, [call for call in calls if call.plan])
     for call in calls:
@@ -51,7 +51,7 @@ def start(unit: UnitOfWork, run: Run, calls: Sequence[NewCall]) -> None:
         unit.note(run, "step_started", detail, step=entry.label, new_job=new_job)
 
 
-def stop(unit: UnitOfWork, run: Run, calls: Sequence[Called]) -> None:
+def stop(unit: UnitOfWork, run: RunState, calls: Sequence[Called]) -> None:
     durable, positions = progress_of(run), {call.position for call in calls}
     if durable.offered_signal:
         (position, signal_id), durable.offered_signal = durable.offered_signal, None
@@ -74,7 +74,7 @@ def stop(unit: UnitOfWork, run: Run, calls: Sequence[Called]) -> None:
         status.cancel(unit, child, f"its parent, run {run.id}, no longer waits for it")
 
 
-def stop_children(unit: UnitOfWork, run: Run) -> None:
+def stop_children(unit: UnitOfWork, run: RunState) -> None:
     """Those that were left running, in case the run was retried."""
     if not progress_of(run).children:
         return
@@ -84,7 +84,7 @@ def stop_children(unit: UnitOfWork, run: Run) -> None:
     stop(unit, run, [by_child[child_id] for child_id in running])
 
 
-def end_waits(unit: UnitOfWork, run: Run) -> None:
+def end_waits(unit: UnitOfWork, run: RunState) -> None:
     """Answer the waits whose time is up, and the first that has a signal.
 
     The function may give up a wait before it comes to the answer. So it is offered one signal a
@@ -102,7 +102,7 @@ def end_waits(unit: UnitOfWork, run: Run) -> None:
     durable.waits = [wait for wait in durable.waits if wait.position not in ended]
 
 
-def _offer_signal(unit: UnitOfWork, run: Run, wait: Wait) -> bool:
+def _offer_signal(unit: UnitOfWork, run: RunState, wait: Wait) -> bool:
     if not wait.signals:
         return False
     found, is_reserved = run_signals.look(unit.tx, run.id, wait.position, wait.signals)
@@ -114,7 +114,7 @@ def _offer_signal(unit: UnitOfWork, run: Run, wait: Wait) -> bool:
     return bool(found)
 
 
-def _start_children(unit: UnitOfWork, run: Run, calls: Sequence[NewCall]) -> None:
+def _start_children(unit: UnitOfWork, run: RunState, calls: Sequence[NewCall]) -> None:
     for plan, grouped in groupby(calls, lambda call: call.plan):
         alike = list(grouped)
         children = unit.start_children(run, decode_plan(plan), [call.arguments for call in alike])

@@ -17,7 +17,7 @@ from queuety.workflows.durable.turns import Report, Turn, Verdict
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import status
 from queuety.workflows.runtime.kinds.base import new_token
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 MOST_RECENT_BYTES = 32_000  # in a turn's payload
@@ -25,7 +25,7 @@ MOST_RECENT_BYTES = 32_000  # in a turn's payload
 _encode = msgspec.json.Encoder().encode
 
 
-def advance(unit: UnitOfWork, run: Run) -> None:
+def advance(unit: UnitOfWork, run: RunState) -> None:
     """Raises `RunFailure` if a budget is spent."""
     durable, report, run.report = progress_of(run), run.report, None
     while run.changed_children:
@@ -50,13 +50,13 @@ def advance(unit: UnitOfWork, run: Run) -> None:
         recording.move_to_pages(unit, run)
 
 
-def begin(unit: UnitOfWork, run: Run) -> None:
+def begin(unit: UnitOfWork, run: RunState) -> None:
     durable = progress_of(run)
     recording.append(run, history.Began(unit.tx.now, secrets.token_hex(12)))
     run.progress.phase, durable.epoch, durable.has_news = Phase.WORKING, new_token(), True
 
 
-def _go_on_if_drained(unit: UnitOfWork, run: Run) -> None:
+def _go_on_if_drained(unit: UnitOfWork, run: RunState) -> None:
     """After a retry or a cancellation, once the jobs that were to stop have done so."""
     durable = progress_of(run)
     if durable.is_over or run.round.pending or run.progress.undoing_children:
@@ -75,7 +75,7 @@ def _go_on_if_drained(unit: UnitOfWork, run: Run) -> None:
     durable.epoch, durable.has_news = new_token(), True
 
 
-def _act_on(unit: UnitOfWork, run: Run, report: Report) -> None:
+def _act_on(unit: UnitOfWork, run: RunState, report: Report) -> None:
     durable, is_undoing = progress_of(run), run.progress.phase is Phase.UNDOING
     if report.verdict is Verdict.TOO_OLD:
         durable.outdated_turns, durable.has_news = durable.outdated_turns + 1, True
@@ -98,7 +98,7 @@ def _act_on(unit: UnitOfWork, run: Run, report: Report) -> None:
             status.complete(unit, run)
 
 
-def _give_turn(unit: UnitOfWork, run: Run) -> None:
+def _give_turn(unit: UnitOfWork, run: RunState) -> None:
     durable, size = progress_of(run), recording.recent_bytes(run)
     turn = Turn(run.id, run.plan.version or 0, durable.epoch, durable.length)
     turn.step_options = run.plan.step_options

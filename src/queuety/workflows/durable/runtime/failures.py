@@ -9,11 +9,11 @@ from queuety.workflows.durable.runtime.recording import progress_of
 from queuety.workflows.durable.turns import Report, Verdict
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import status
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
-def accept(unit: UnitOfWork, run: Run, length: int) -> None:
+def accept(unit: UnitOfWork, run: RunState, length: int) -> None:
     """The function has acted on this much of its history, so the failures in it are final."""
     durable = progress_of(run)
     positions = [at for at, failure in durable.failures.items() if failure.number < length]
@@ -25,7 +25,7 @@ def accept(unit: UnitOfWork, run: Run, length: int) -> None:
             _make_final(unit, child)
 
 
-def stop(unit: UnitOfWork, run: Run, report: Report) -> None:
+def stop(unit: UnitOfWork, run: RunState, report: Report) -> None:
     """The function raised or diverged, or its turn could not be run."""
     assert report.failure
     durable, failure = progress_of(run), report.failure
@@ -51,7 +51,7 @@ def stop(unit: UnitOfWork, run: Run, report: Report) -> None:
         status.fail(unit, run, cause)
 
 
-def take_back(unit: UnitOfWork, run: Run) -> None:
+def take_back(unit: UnitOfWork, run: RunState) -> None:
     """For a retry. A failed step is made anew, and a failed child goes on from where it stopped."""
     durable = progress_of(run)
     earlier = {at: one for at, one in durable.failures.items() if one.number < durable.retried_at}
@@ -68,7 +68,7 @@ def take_back(unit: UnitOfWork, run: Run) -> None:
     run.round.job_id = durable.raised = None
 
 
-def _stop_undoing(unit: UnitOfWork, run: Run, report: Report, cause: str) -> None:
+def _stop_undoing(unit: UnitOfWork, run: RunState, report: Report, cause: str) -> None:
     durable = progress_of(run)
     durable.is_over, durable.is_stuck = True, report.verdict is not Verdict.RAISED
     if not durable.is_stuck:
@@ -79,7 +79,7 @@ def _stop_undoing(unit: UnitOfWork, run: Run, report: Report, cause: str) -> Non
         unit.note(run, "compensation_failed", cause, step=report.step)
 
 
-def _make_final(unit: UnitOfWork, run: Run) -> None:
+def _make_final(unit: UnitOfWork, run: RunState) -> None:
     durable = progress_of(run)
     durable.is_over = True
     calls.stop_children(unit, run)

@@ -11,7 +11,7 @@ from queuety.workflows.durable.history import Called, Entry
 from queuety.workflows.durable.runtime import recording
 from queuety.workflows.runtime.engine import working_on_runs
 from queuety.workflows.runtime.operations import understood
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 
 def fork(tx: Transaction, run_id: int, from_step: int | str | None) -> int:
@@ -38,7 +38,7 @@ def _until_cancelled(entries: Collection[Entry]) -> list[Entry]:
     return listed[: next(ends, None)]
 
 
-def _position(run: Run, calls: Collection[Called], step: int | str | None) -> int | None:
+def _position(run: RunState, calls: Collection[Called], step: int | str | None) -> int | None:
     if step is None:
         return recording.progress_of(run).stopped_at
     named = [call.position for call in calls if step in (call.position, call.name, call.label)]

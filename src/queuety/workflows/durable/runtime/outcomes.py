@@ -15,13 +15,15 @@ from queuety.workflows.durable.turns import Report, Verdict
 from queuety.workflows.prefixes import CALL_PREFIX
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import status
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.unit_of_work import NOT_AWAITED, UnitOfWork
 
 _decode_report = msgspec.json.Decoder(Report).decode
 
 
-def apply_job_change(unit: UnitOfWork, run: Run, change: StateChange, cause: str | None) -> None:
+def apply_job_change(
+    unit: UnitOfWork, run: RunState, change: StateChange, cause: str | None
+) -> None:
     """`cause` is why the job did not do its work, if it ended so."""
     token = change.job.branch_token or ""
     was_live = change.job.state <= State.PROCESSING
@@ -36,7 +38,7 @@ def apply_job_change(unit: UnitOfWork, run: Run, change: StateChange, cause: str
             _apply_step(unit, run, _position_of(change.job), change, cause)
 
 
-def apply_child_ending(unit: UnitOfWork, run: Run, child: Run) -> None:
+def apply_child_ending(unit: UnitOfWork, run: RunState, child: RunState) -> None:
     if not child.has_ended or run.status is WorkflowStatus.COMPLETED:
         return
     position, label = child.progress.awaited_by - 1, label_of(CallKind.CHILD, child.row.name)
@@ -48,7 +50,7 @@ def apply_child_ending(unit: UnitOfWork, run: Run, child: Run) -> None:
         recording.add_failure(unit, run, position, label, failure, child_id=child.id)
 
 
-def _apply_turn(run: Run, change: StateChange, cause: str | None) -> None:
+def _apply_turn(run: RunState, change: StateChange, cause: str | None) -> None:
     run.round.token = 0
     if cause:
         run.round.job_id = change.job.id
@@ -60,7 +62,7 @@ def _apply_turn(run: Run, change: StateChange, cause: str | None) -> None:
 
 
 def _apply_step(
-    unit: UnitOfWork, run: Run, position: int, change: StateChange, cause: str | None
+    unit: UnitOfWork, run: RunState, position: int, change: StateChange, cause: str | None
 ) -> None:
     job = change.job
     label = label_of(CallKind.STEP, job.handler.removeprefix(CALL_PREFIX))
@@ -75,19 +77,19 @@ def _apply_step(
         recording.add_failure(unit, run, position, label, failure, job_id=job.id)
 
 
-def is_awaited(run: Run, job: JobRow) -> bool:
+def is_awaited(run: RunState, job: JobRow) -> bool:
     """Whether it is a step that has failed, and the function has not gone on from that."""
     durable = progress_of(run)
     failure = durable.failures.get(_position_of(job))
     return failure is not None and failure.job_id == job.id and not durable.is_over
 
 
-def retries_run(run: Run, job: JobRow) -> bool:
+def retries_run(run: RunState, job: JobRow) -> bool:
     """Whether retrying this job by hand retries its run."""
     return run.can_be_retried and (job.id == run.round.job_id or is_awaited(run, job))
 
 
-def _apply_retry(unit: UnitOfWork, run: Run, job: JobRow) -> None:
+def _apply_retry(unit: UnitOfWork, run: RunState, job: JobRow) -> None:
     goes_on = retries_run(run, job)  # before the failure is retracted
     if is_awaited(run, job):
         recording.retract(run, _position_of(job), keeps_call=True)
@@ -103,7 +105,7 @@ def _position_of(job: JobRow) -> int:
     return int(token.removeprefix(STEP)) if token.startswith(STEP) else -1
 
 
-def _is_being_cancelled(run: Run) -> bool:
+def _is_being_cancelled(run: RunState) -> bool:
     return run.status is WorkflowStatus.CANCELLED and run.progress.phase is Phase.DRAINING
 
 

@@ -12,13 +12,13 @@ from queuety.workflows.durable.progress import Wait
 from queuety.workflows.durable.runtime import recording
 from queuety.workflows.durable.runtime.recording import progress_of
 from queuety.workflows.records import WorkflowStep
-from queuety.workflows.runtime.run import Phase, Run
+from queuety.workflows.runtime.run import Phase, RunState
 from queuety.workflows.runtime.waits import id_of, open_waits
 
 MOST_REASONS = 5
 
 
-def steps(tx: Transaction, run: Run) -> list[WorkflowStep]:
+def steps(tx: Transaction, run: RunState) -> list[WorkflowStep]:
     found: dict[int, dict[str, Any]] = {}
     waits = {wait.position for wait in progress_of(run).waits}
     wait_ids = {wait.position: id_of(run.id, [wait]) for wait in open_waits(run)}
@@ -49,7 +49,7 @@ def steps(tx: Transaction, run: Run) -> list[WorkflowStep]:
     ]
 
 
-def waiting_for(run: Run) -> str | None:
+def waiting_for(run: RunState) -> str | None:
     durable = progress_of(run)
     if run.progress.phase is Phase.DRAINING or not run.takes_turns:
         return "its jobs to stop" if run.round.pending else None

@@ -6,7 +6,7 @@ import secrets
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-from queuety.workflows.runtime.run import Run, RunFailure
+from queuety.workflows.runtime.run import RunFailure, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
@@ -18,7 +18,7 @@ class Done(NamedTuple):
 class Behaviour(ABC):
     """Any method may raise `RunFailure`. `start` does so before it has changed anything."""
 
-    def __init__(self, unit: UnitOfWork, run: Run) -> None:
+    def __init__(self, unit: UnitOfWork, run: RunState) -> None:
         self.unit = unit
         self.run = run
         self.step = run.step

@@ -15,11 +15,11 @@ from queuety.store.orchestration import runs
 from queuety.workflows.records import WorkflowStatus
 from queuety.workflows.runtime import status
 from queuety.workflows.runtime.kinds.base import Behaviour, Done, new_token
-from queuety.workflows.runtime.run import Run, RunFailure
+from queuety.workflows.runtime.run import RunFailure, RunState
 from queuety.workflows.runtime.unit_of_work import UnitOfWork
 
 
-def _start_children(unit: UnitOfWork, parent: Run, states: Sequence[str]) -> list[Run]:
+def _start_children(unit: UnitOfWork, parent: RunState, states: Sequence[str]) -> list[RunState]:
     assert parent.step.child
     parent.charge(cost_units=len(states), started_workflows=len(states))
     return unit.start_children(parent, parent.step.child, states)
@@ -62,7 +62,7 @@ class _Awaiting(Behaviour):
             raise RunFailure(str(fault.describe("state"))) from None
         return Done(changes)
 
-    def _await(self, children: Sequence[Run]) -> None:
+    def _await(self, children: Sequence[RunState]) -> None:
         round = self.run.round
         round.token, round.total, round.pending, round.done = new_token(), len(children), 0, 0
         for child in children:
@@ -76,7 +76,7 @@ class _Awaiting(Behaviour):
                 round.pending += 1
 
     @abstractmethod
-    def _children(self) -> list[Run]: ...
+    def _children(self) -> list[RunState]: ...
 
     @abstractmethod
     def _changes(self, states: list[dict[str, Any]]) -> dict[str, Any]: ...
@@ -88,7 +88,7 @@ class RunWorkflow(_Awaiting):
         self.run.round.child = child.id
         self._await([child])
 
-    def _children(self) -> list[Run]:
+    def _children(self) -> list[RunState]:
         return self.unit.relatives([self.run.round.child or 0])
 
     def _changes(self, states: list[dict[str, Any]]) -> dict[str, Any]:
@@ -100,7 +100,7 @@ class WaitForWorkflows(_Awaiting):
         super().start()
         self._await(self._children())
 
-    def _children(self) -> list[Run]:
+    def _children(self) -> list[RunState]:
         listed = self.list_in_state()
         ids = [one for one in listed if type(one) is int and 0 < one < 2**63]
         own = runs.children_among(self.unit.tx, self.run.id, ids)

@@ -13,14 +13,14 @@ from queuety.jobs.drafts import Draft
 from queuety.store.jobs.bulk_cancel import CancelScope
 from queuety.workflows.plan import Work
 from queuety.workflows.runtime.kinds.base import Behaviour, Done, new_token
-from queuety.workflows.runtime.run import Run
+from queuety.workflows.runtime.run import RunState
 
 NEXT_STEP = "_next_step"
 
 _encode = msgspec.json.Encoder().encode
 
 
-def job_for(run: Run, work: Work, branch: int | str, **payload: object) -> Draft:
+def job_for(run: RunState, work: Work, branch: int | str, **payload: object) -> Draft:
     name_secrets(run, payload)
     text = _encode({"workflow": run.id, **payload}).decode()
     return replace(
@@ -28,7 +28,7 @@ def job_for(run: Run, work: Work, branch: int | str, **payload: object) -> Draft
     )
 
 
-def name_secrets(run: Run, payload: dict[str, object]) -> None:
+def name_secrets(run: RunState, payload: dict[str, object]) -> None:
     """Add to a step's payload which keys of the state are secret, if any are."""
     if run.plan.secret:
         payload["secret"] = msgspec.to_builtins(run.plan.secret)
@@ -36,7 +36,7 @@ def name_secrets(run: Run, payload: dict[str, object]) -> None:
             payload["result_key"] = run.step.result_key
 
 
-def state_if_small(run: Run) -> dict[str, object]:
+def state_if_small(run: RunState) -> dict[str, object]:
     """A small state goes in the payload, which saves the executor a query."""
     return {} if run.row.state is None else {"state": msgspec.Raw(run.row.state)}
 
