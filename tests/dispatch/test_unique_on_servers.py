@@ -6,9 +6,11 @@ from contextlib import closing
 import pytest
 
 from harness.databases import connect, run_sql
+from harness.waiting import wait_until
 from queuety import DatabaseUnavailable
 from queuety.store.db.dialects import base
 from tests.jobs.samples import Echo, job_count
+from tests.proof.actors import Puppet
 
 pytestmark = pytest.mark.databases("postgresql", "mysql")
 
@@ -92,3 +94,22 @@ def test_a_duplicate_wakes_nobody_and_uses_up_no_wake_up(make_app, monkeypatch):
         app.dispatch(Echo("new"), unique=True, queue="mail")
 
         assert listener.wait(30) == {"mail"}
+
+
+@pytest.mark.databases("mysql")
+def test_a_cancelled_twin_that_stops_during_the_dispatch_is_replaced(app, database_url):
+    old = app.dispatch(Echo(), unique=True)
+    worker = Puppet(app, "default")
+    old.cancel()
+    waiting = (
+        "SELECT 1 FROM information_schema.processlist "
+        "WHERE db = DATABASE() AND state LIKE 'Waiting for table%'"
+    )
+
+    with ThreadPoolExecutor(1) as thread, closing(connect(database_url)) as other:
+        other.cursor().execute("LOCK TABLES queuety_unique_keys READ")  # it may look, but not go on
+        new = thread.submit(app.dispatch, Echo(), unique=True)
+        wait_until(lambda: run_sql(database_url, waiting))
+        worker.report("fail")
+
+    assert (old.status(), new.result().status()) == ("cancelled", "pending")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from msgspec.structs import astuple
-from sqlalchemy import case, func, literal_column, select, text
+from sqlalchemy import case, func, literal_column, or_, select, text
 
 from queuety.store.db.dialects.base import NEW_COLUMNS, NEW_COLUMNS_SQL, NewRow
 from queuety.store.db.dialects.connecting.mysql import MySQLConnections
@@ -50,11 +50,11 @@ _MARKED_IDS = (
 _TWIN, _STOPPING = literal_column("@queuety_twin", jobs.c.id.type), text("@queuety_stopping")
 _IS_FREE = text(f"{_TWIN} IS NULL AND NOT {_STOPPING}")
 _ONE_ROW = select().select_from(text("DUAL"))
-_LOOK = select(TWIN).suffix_with(f"INTO {_TWIN}")
+_INTO = f"INTO {_TWIN}, {_STOPPING}"
+# Both looks ask whether one is stopping, since a cancelled twin may end between them.
+_LOOK = select(TWIN, IS_ONE_STOPPING).suffix_with(_INTO)
 _LOCK_KEY = lock_key(KEY, _ONE_ROW.where(_TWIN.is_(None)))
-_LOOK_AGAIN = select(func.coalesce(_TWIN, TWIN), IS_ONE_STOPPING).suffix_with(
-    f"INTO {_TWIN}, {_STOPPING}"
-)
+_LOOK_AGAIN = select(func.coalesce(_TWIN, TWIN), or_(_STOPPING, IS_ONE_STOPPING)).suffix_with(_INTO)
 _INSERT_IF_FREE = insert_job(_ONE_ROW.where(_IS_FREE))
 _ASSIGN_IF_FREE = (
     unique_keys.update()
@@ -109,7 +109,7 @@ class MySQL(MySQLConnections):
 
     def insert_unique_job(self, tx: Transaction, values: dict[str, Any], wakes: bool) -> Result:
         key = values["key"]
-        tx.send(_LOOK, key=key)
+        tx.send(_LOOK, key=key, stopping=values["stopping"])
         tx.send(_LOCK_KEY, key=key)
         tx.send(_LOOK_AGAIN, key=key, stopping=values["stopping"])
         tx.send(_INSERT_IF_FREE, **values)
