@@ -67,6 +67,19 @@ def shout(state, item):
     current_job().emit(item)
 
 
+def win_or_linger(state, item):
+    """The loser emits once more after it has been told to stop."""
+    if item == "winner":
+        return wait_for_signal("win")
+    try:
+        current_job().emit("trying")
+        wait_for_signal("never")
+    finally:
+        note("stopping")
+        wait_for_signal("go")
+        current_job().emit("giving up")
+
+
 def plain_step(text: str) -> None:
     current_job().emit(text)
 

@@ -4,7 +4,7 @@ from harness.databases import run_sql
 from harness.waiting import wait_until
 from queuety.store.streams import deleting
 from tests.streams import emitting_jobs
-from tests.streams.emitting_jobs import chorus, say
+from tests.streams.emitting_jobs import chorus, say, win_or_linger
 
 
 def stored(database_url):
@@ -49,3 +49,21 @@ def test_a_worker_removes_what_an_older_release_left_behind(app, database_url, s
     )
     start_worker(emitting_jobs)
     wait_until(lambda: stored(database_url) == {kept.id, -kept_run.id})
+
+
+def test_a_step_that_emits_after_its_run_is_purged_does_not_stop_the_worker(
+    app, start_worker, diary
+):
+    race = app.workflow("race").for_each("items", win_or_linger, mode="first_success")
+    run = race.dispatch({"items": ["winner", "loser"]})
+    worker = start_worker(emitting_jobs, "--concurrency", 2, kill_grace=600)
+    loser = next(run.stream(timeout=60)).job_id
+    diary.signal("win")
+    diary.wait_for("stopping")
+    app.purge(0)
+    assert app.workflows() == []
+
+    diary.signal("go")
+
+    wait_until(lambda: app.job(loser).status == "cancelled" or not worker.is_running)
+    assert worker.is_running

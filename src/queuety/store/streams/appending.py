@@ -63,7 +63,8 @@ def append(tx: Transaction, new: Sequence[Page], name_steps: StepNamer) -> list[
     added: dict[int, int] = defaultdict(int)
     for page in new:
         job, label, written = page.job, page.label, 0
-        if job.id not in jobs or jobs[job.id].claim != job.claim:
+        is_purged = page.stream not in last_ids  # a step that is stopping may outlive its run
+        if is_purged or job.id not in jobs or jobs[job.id].claim != job.claim:
             labels.append(None)
             continue
         if not label:
