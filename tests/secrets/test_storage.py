@@ -190,6 +190,23 @@ def test_a_chunk_leaves_the_job_whose_key_is_missing(app, make_app, dump):
     assert CARD not in dump()
 
 
+@pytest.mark.databases("sqlite")
+def test_a_chunk_whose_first_job_lacks_its_key_does_not_bury_the_rest(app, make_app, advance):
+    stranger = make_app(encryption_keys=[Fernet.generate_key()])
+
+    def check(payloads: list[secret_jobs.Payment]) -> None:
+        pass
+
+    for each in (app, stranger):
+        each.register("check", check, chunk_size=3)
+    handles = [each.dispatch("check", {"card": CARD}) for each in (stranger, stranger, app)]
+    for _ in range(2):
+        app.flush()
+        advance(app, 3601)
+
+    assert [app.job(each).status for each in handles] == ["buried", "buried", "completed"]
+
+
 def test_what_was_queued_in_plain_text_loads_and_is_redacted(app):
     early = app.dispatch("renew", {"card": CARD}, max_attempts=1)
 

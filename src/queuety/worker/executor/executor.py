@@ -31,6 +31,7 @@ from queuety.worker.protocol import Answer, Ended, Ends, Ready, Stop
 
 if TYPE_CHECKING:
     from queuety.core import Core
+    from queuety.jobs.secrets import Secrets
 
 logger = logging.getLogger("queuety.worker")
 
@@ -82,8 +83,8 @@ class Executor:
             return self._report(Outcome(assignment.id, assignment.claim, Ending.UNKNOWN))
         except BaseException as error:  # importing its module failed
             return self._contexts.for_job().run(self._finish, attempt, None, error, interrupt)
-        if handler.secrets and (key := handler.secrets.missing_key(assignment.payload)):
-            return self._report(Outcome(assignment.id, assignment.claim, Ending.UNKNOWN, note=key))
+        if handler.secrets and handler.secrets.missing_key(assignment.payload):
+            return self._report(_left_for_key(assignment, handler.secrets))
         attempt.handler_name = handler.name
         if handler.takes_chunks and assignment.policy is None:
             handler = ChunkHandler(handler, assignment)
@@ -210,3 +211,11 @@ class Executor:
     def _run_hook(self, hook: Callable[[], object], context: Context) -> None:
         if isawaitable(result := context.run(hook)):
             self._runners.loop().run(result, context)
+
+
+def _left_for_key(job: Assignment, secrets: Secrets) -> Outcome:
+    """The other jobs of its chunk are handed back, unless they lack a key too."""
+    key = secrets.missing_key(job.payload)
+    members = tuple(_left_for_key(member, secrets) for member in job.members)
+    ending = Ending.UNKNOWN if key else Ending.HANDED_BACK
+    return Outcome(job.id, job.claim, ending, note=key, members=members)
