@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -65,3 +66,30 @@ def test_an_iterable_that_raises_writes_nothing(app):
 def test_one_job_is_not_a_batch(app, items):
     with pytest.raises(OptionError, match="iterable of jobs"):
         app.batch(items)
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("call", ["abatch", "create_batch", "aadd"])
+def test_cancelling_the_task_that_awaits_a_batch_does_not_undo_it(app, call):
+    tracked = app.create_batch([Echo()]).dispatch()
+    write = {
+        "abatch": app.abatch,
+        "create_batch": lambda items: app.create_batch(items).adispatch(),
+        "aadd": tracked.aadd,
+    }[call]
+    began, may_end = threading.Event(), threading.Event()
+
+    def items():
+        began.set()
+        may_end.wait()
+        yield from (Echo(), Echo())
+
+    async def run():
+        task = asyncio.create_task(write(items()))
+        await asyncio.to_thread(began.wait)
+        task.cancel()
+        await asyncio.wait([task])
+        may_end.set()
+
+    asyncio.run(run())  # which waits for its threads
+    assert job_count(app) == 3

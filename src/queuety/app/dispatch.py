@@ -76,6 +76,8 @@ class DispatchMethods:
 
     async def abatch(self, items: Iterable[Item], *, connection: object = None) -> list[int]:
         """`batch`, without blocking the event loop."""
+        if self._core.dispatcher.can_submit(connection):  # in one piece, which outlives the task
+            return await in_thread(lambda: self.batch(items, connection=connection))
         drafts, dispatcher = (
             draft_items(self._core, several("a batch", items), {}),
             self._core.dispatcher,

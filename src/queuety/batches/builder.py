@@ -81,6 +81,8 @@ class PendingBatch(Builder[BatchHandle]):
         if connection is not None:
             self.using(connection)
         self._accounted_for = True
+        if self._core.dispatcher.can_submit(self._connection):  # in one piece, as `abatch` does
+            return await super().adispatch()
         with ExitStack() as stack:
             if self._sent is None:  # an async connection sends on the loop, so draft beforehand
                 stack.callback(setattr, self, "_drafts", None)

@@ -46,6 +46,8 @@ class BatchHandle:
 
     async def aadd(self, jobs: Iterable[Item], *, connection: object = None) -> list[int]:
         """`add`, without blocking the event loop."""
+        if self._app._core.dispatcher.can_submit(connection):  # in one piece, as `abatch` does
+            return await in_thread(lambda: self.add(jobs, connection=connection))
         with ExitStack() as stack:
             spool = await in_thread(lambda: stack.enter_context(self._drafted(jobs)))
             return await self._app._core.dispatcher.awaited(
