@@ -10,7 +10,7 @@ from contextvars import ContextVar
 import pytest
 
 from harness.waiting import wait_until
-from queuety import DatabaseError, DatabaseUnavailable, JobNotFound, Queuety
+from queuety import DatabaseError, DatabaseUnavailable, JobNotFound, JobStateError, Queuety
 from queuety.dispatch import group_commit
 from tests.jobs.samples import Echo
 
@@ -174,6 +174,24 @@ def test_a_cancelled_task_spoils_nothing_and_listeners_hear_of_each_job_in_its_c
     asyncio.run(run())
     assert sorted(heard) == [("a", 1), ("b", 2)]
     assert (pending.id(), app.stats()["pending"], len(heard)) == (1, 2, 2)
+
+
+@on_sqlite
+def test_a_pending_job_whose_task_was_cancelled_counts_as_written(app):
+    pending = app.pending(Echo())
+
+    async def run():
+        with write_under_way(app):
+            task = asyncio.create_task(pending.adispatch())
+            await asyncio.sleep(0)
+            task.cancel()
+            await asyncio.wait([task])
+
+    asyncio.run(run())
+    for reuse in (lambda: app.batch([pending]), lambda: pending.delay(60)):
+        with pytest.raises(JobStateError, match="already written"):
+            reuse()
+    assert app.stats()["pending"] == 1
 
 
 @on_sqlite

@@ -62,8 +62,11 @@ class Builder(ABC, Generic[T]):
     @abstractmethod
     def _send(self, connection: object) -> T: ...
 
+    def _is_sent(self) -> bool:
+        return self._sent is not None
+
     def _check_unsent(self) -> None:
-        if self._sent is not None:
+        if self._is_sent():
             raise JobStateError(f"{self!r} is already written; options must come before dispatch()")
 
     def __del__(self) -> None:

@@ -183,6 +183,9 @@ class PendingJob(SingleJobBuilder[JobHandle[R]]):
     def _draft(self) -> Draft:
         return draft(self._core, self._job, self._payload, self._options)
 
+    def _is_sent(self) -> bool:
+        return self._sent is not None or bool(self._submission and not self._submission.error)
+
     def _send(self, connection: object) -> JobHandle[R]:
         if self._submission and not self._submission.error:
             return self._submission.result()
