@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -220,3 +221,21 @@ def test_a_forked_child_writes_its_own_jobs_and_none_of_its_parents(app):
         os.waitpid(child, 0)
 
     assert [job.queue for job in app.jobs()] == ["parent", "child"]
+
+
+@on_sqlite
+def test_a_signal_handler_can_dispatch_while_its_thread_is_joining_a_group(app, monkeypatch):
+    class InterruptedGroup(group_commit.Group):
+        def __init__(self):
+            super().__init__()
+            monkeypatch.setattr(group_commit, "Group", type(self).__base__)
+            signal.raise_signal(signal.SIGUSR1)
+
+    monkeypatch.setattr(group_commit, "Group", InterruptedGroup)
+    before = signal.signal(signal.SIGUSR1, lambda *_: app.dispatch(Echo(), queue="handler"))
+    try:
+        together(app, [app.adispatch(Echo(), queue="task")])
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+
+    assert [job.queue for job in app.jobs()] == ["task", "handler"]

@@ -133,6 +133,8 @@ class GroupCommit:
         # are stuck, a group would wait out their `database_timeout` before its own.
         if thread in self._writing or self._busy_threads >= MOST_THREADS:
             return False
+        if self._changed._is_owned():  # type: ignore[attr-defined]
+            return False  # a signal handler again: no group is written until it returns
         return self._open is not None or self._time_to_wait() > 0
 
     def _time_to_wait(self) -> float:
