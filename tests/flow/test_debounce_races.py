@@ -123,3 +123,14 @@ def test_a_callers_old_snapshot_hides_neither_a_twin_nor_its_claim(app, caller, 
 
     app.flush()
     assert (again.id, started(diary)) == (unseen.id, ["b", 2])
+
+
+@servers_only
+def test_a_purge_passes_by_a_retried_twin_that_a_caller_has_locked(app, caller, advance):
+    twin = app.dispatch(Edit(1), **AT_ONCE, keep_for=60)
+    twin.cancel()
+    app.retry(twin)
+    app.dispatch(Edit(2), **AT_ONCE, connection=caller)
+    advance(app, 61)
+
+    assert app.purge() == 0

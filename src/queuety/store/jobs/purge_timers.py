@@ -18,11 +18,11 @@ TIMERS = Timers(purge_timers)
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
-    """Keep the timers in step with the jobs. That of a retried job is dropped when it is due."""
+    """Keep the timers in step with the jobs. A retried job loses its own, so no purge locks it."""
     due_at: dict[int, float | None] = {}
     for change in changes:
         if change.job.policy and (keep_for := change.job.options.keep_for):
-            if change.state is None:
+            if change.state is None or change.job.state > State.PROCESSING > change.state:
                 due_at[change.job.id] = None
             elif change.state.is_finished and change.state is not State.BURIED:
                 due_at[change.job.id] = tx.now + keep_for
