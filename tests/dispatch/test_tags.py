@@ -102,6 +102,16 @@ def test_every_way_to_dispatch_is_tagged_and_found(app, database_url):
     assert index_rows(database_url) == 0
 
 
+@pytest.mark.databases("postgresql", "mysql")
+def test_deleting_tagged_jobs_waits_for_no_caller(app, database_url):
+    with tagged(tenant=7), closing(connect(database_url)) as caller:
+        app.batch([Note()] * 5)
+        app.dispatch(Note(), connection=caller)
+        inner.dispatch()
+        app.flush()
+        assert app.purge(0) == 6
+
+
 def test_values_are_matched_exactly(app):
     values = ["a", "A", "á", 'x"\\,{y}=', "🙂" * 200, "%", -7, 2**64 - 1]
     written = app.batch(app.pending(Note()).tags({"é" * 50: value}, both=1) for value in values)

@@ -126,6 +126,20 @@ def test_a_callers_old_snapshot_hides_neither_a_twin_nor_its_claim(app, caller, 
 
 
 @servers_only
+def test_a_caller_that_changes_a_twins_tags_holds_up_no_other_tagged_job(app, caller):
+    twin = app.dispatch(Edit(1), **AT_ONCE, tags={"request": 1, "tenant": 7})
+    app.dispatch(Edit(2), **AT_ONCE, tags={"request": 3, "tenant": 7}, connection=caller)
+
+    for request in range(5):
+        app.dispatch(Edit(0), queue="other", tags={"request": request, "tenant": 7})
+    assert app.delete_jobs(queue="other") == 5
+    caller.commit()
+
+    assert [job.id for job in app.jobs(tags={"request": 3, "tenant": 7})] == [twin.id]
+    assert app.jobs(tags={"request": 1}) == []
+
+
+@servers_only
 def test_a_purge_passes_by_a_retried_twin_that_a_caller_has_locked(app, caller, advance):
     twin = app.dispatch(Edit(1), **AT_ONCE, keep_for=60)
     twin.cancel()

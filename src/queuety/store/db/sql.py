@@ -156,14 +156,17 @@ class _DeleteByKey(Delete):
 
 
 def delete_rows(table: Table) -> Delete:
-    """Delete the rows whose primary key is among `ids`. It takes further conditions by `where`."""
+    """Delete the rows whose primary key is among `ids`. It takes further conditions by `where`.
+
+    Of a key with several columns, `ids` has the last, and `where` must give the others.
+    """
     return _DeleteByKey(table)
 
 
 @compiles(_DeleteByKey)
 def _delete_by_key(element: _DeleteByKey, compiler: SQLCompiler, **kw: Any) -> str:
     table = cast(Table, element.table)
-    key = _key_of(table)
+    *_, key = table.primary_key
     column, keys = (compiler.process(clause, **kw) for clause in (key, list_of(key, "ids")))
     where = "TRUE" if element.whereclause is None else compiler.process(element.whereclause, **kw)
     name, is_number = compiler.preparer.format_table(table), isinstance(key.type, Integer)

@@ -15,16 +15,15 @@ import msgspec
 
 from queuety.jobs.attempts import HOOK_OWNER
 from queuety.jobs.tags import Tags, index_entry
-from queuety.store.db.sql import among, param
+from queuety.store.db.sql import Upsert, delete_rows, param
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.schema.tables import job_tags
 
 JobPolicy = tuple[int, str | None]  # a job's id and its stored policy
 
-_REMOVE = job_tags.delete().where(
-    job_tags.c.tag == param("entry", job_tags.c.tag), among(job_tags.c.job_id)
-)
+_REMOVE = delete_rows(job_tags).where(job_tags.c.tag == param("entry", job_tags.c.tag))
+_ADD_IF_MISSING = Upsert(job_tags)
 
 
 class _Tagged(msgspec.Struct, gc=False):
@@ -65,10 +64,12 @@ def remove(tx: Transaction, jobs: Iterable[JobPolicy]) -> None:
 
 
 def replace(tx: Transaction, job_id: int, old_policy: str | None, new_policy: str | None) -> None:
-    if _entries(old_policy) != _entries(new_policy):
-        # The new ones go too, in case an older release erased them from the policy alone.
-        remove(tx, [(job_id, old_policy), (job_id, new_policy)])
-        add(tx, [(job_id, new_policy)])
+    """It deletes no row that is missing, which in a caller's MySQL transaction would lock a gap."""
+    old, new = set(_entries(old_policy)), set(_entries(new_policy))
+    for entry in sorted(old - new):
+        tx.send(_REMOVE, entry=entry, ids=[job_id])
+    # An older release may have erased one from the policy alone.
+    tx.run_each(_ADD_IF_MISSING, ({"tag": entry, "job_id": job_id} for entry in sorted(new - old)))
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
