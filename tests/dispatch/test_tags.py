@@ -66,6 +66,12 @@ class Doomed(Job):
         current_job().app.dispatch(Note())
 
 
+class DoomedTogether(Doomed, chunk_size=2):
+    @classmethod
+    def handle_many(cls, jobs):
+        raise Bury("no")
+
+
 def ids(app, **tags):
     return [each.id for each in app.jobs(tags=tags)][::-1]
 
@@ -100,6 +106,15 @@ def test_every_way_to_dispatch_is_tagged_and_found(app, database_url):
     assert app.delete_jobs(tags={"tenant": 7}, batch=tracked) == 2
     assert app.purge(0) == 15
     assert index_rows(database_url) == 0
+
+
+def test_turns_and_failure_hooks_leave_nothing_in_the_index(app, database_url):
+    with tagged(tenant=7):
+        inner.dispatch()
+        app.batch([DoomedTogether(), DoomedTogether()])
+    app.flush()
+    app.delete_jobs(tags={"tenant": 7})
+    assert (app.count_jobs(), index_rows(database_url)) == (0, 0)
 
 
 @pytest.mark.databases("postgresql", "mysql")

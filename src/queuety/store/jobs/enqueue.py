@@ -189,7 +189,8 @@ def _insert_alike(tx: Transaction, drafts: Sequence[Draft]) -> list[int]:
     ids = tx.store.dialect.insert_alike(tx, row, payloads)
     if row.policy:
         policy = decode_policy(row.policy)
-        tag_index.add_shared(tx, ids, policy.tags or {})
+        if row.owner != HOOK_OWNER:
+            tag_index.add_shared(tx, ids, policy.tags or {})
         if policy.has_expiry:
             expiry_timers.start(tx, ((job_id, row) for job_id in ids))
     return ids

@@ -73,8 +73,7 @@ def replace(tx: Transaction, job_id: int, old_policy: str | None, new_policy: st
 
 
 def follow(tx: Transaction, changes: Sequence[StateChange]) -> None:
-    """Keep up with jobs that are deleted, or that get their handler's tags from a worker."""
-    remove(tx, ((each.job.id, each.job.policy) for each in changes if each.state is None))
+    """Keep up with jobs that get their handler's tags from a worker."""
     for each in changes:
         if each.policy and each.job.owner != HOOK_OWNER:
             replace(tx, each.job.id, each.job.policy, each.policy)

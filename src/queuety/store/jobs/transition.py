@@ -109,7 +109,7 @@ def _write(tx: Transaction, changes: Sequence[StateChange]) -> None:
     for change in changes:
         token = change.job.branch_token if change.state is State.COMPLETED else None
         if change.state is None or failures.is_spent_hook(change) or (token and _is_turn(change)):
-            deleted.append(change.job.id)
+            deleted.append(change.job)
         elif token and token.startswith((STEP, TURN)):
             values = _new_values(replace(change, result=None), change.state, tx.now)
             emptied[values].append(change.job.id)
@@ -126,7 +126,8 @@ def _write(tx: Transaction, changes: Sequence[StateChange]) -> None:
     for change in changes:
         if text := change.payload:
             tx.send(_REPLACE_PAYLOAD, ids=[change.job.id], payload=text, size=len(text))
-    tx.send(_DELETE, ids=deleted)
+    tx.send(_DELETE, ids=[job.id for job in deleted])
+    tag_index.remove(tx, ((job.id, job.policy) for job in deleted if job.owner != HOOK_OWNER))
 
 
 def _is_turn(change: StateChange) -> bool:
