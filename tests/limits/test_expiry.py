@@ -311,3 +311,16 @@ def test_a_job_that_was_claimed_ahead_does_not_start_late(app, start_worker, dia
     late = [span for span in diary.entries("span") if span.since > moment.timestamp()]
     assert len(late) <= 1
     assert app.stats()["cancelled"] == 1000 - len(diary.entries("span"))
+
+
+@pytest.mark.parametrize("options", [{}, {"expires_after": HOUR}], ids=["lasting", "expiring"])
+def test_a_job_that_expired_while_no_worker_ran_is_nobodys_twin(app, advance, options):
+    first = app.dispatch(Named(1), expires_after=HOUR, unique=True)
+    assert app.dispatch(Named(1), unique=True, **options).id == first.id
+    advance(app, HOUR + 1)
+
+    second = app.dispatch(Named(1), unique=True, **options)
+
+    assert app.dispatch(Named(1), unique=True, **options).id == second.id != first.id
+    assert app.flush() == 1
+    assert (first.status(), second.status()) == ("cancelled", "completed")

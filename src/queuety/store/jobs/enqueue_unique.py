@@ -28,7 +28,7 @@ def enqueue_unique(store: Database, draft: Draft) -> Written:
             return Written([int(new_id)], set())
         if twin_id and not is_one_stopping:
             return Written([int(twin_id)], {0})
-        # Nothing was written: this replaces a job that is stopping, or its twin has just ended.
+        # Nothing was written: its twin is stopping, may have expired, or has just ended.
     return store.write(enqueue_chain, [draft])
 
 

@@ -18,6 +18,7 @@ from queuety.jobs.demands import Demand
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.sql import Upsert, among, delete_rows, lock_rows, select_rows
 from queuety.store.db.transaction import Transaction
+from queuety.store.jobs.expiry_timers import expiry_of
 from queuety.store.jobs.states import State
 from queuety.store.schema.tables import gates, jobs, permits, unique_keys
 
@@ -30,7 +31,9 @@ _RESERVE = Upsert(unique_keys)
 _ASSIGN = Upsert(unique_keys, "job_id")
 _IS_STOPPING = exists().where(permits.c.job_id == jobs.c.id, permits.c.gate.like(f"{GATE_PREFIX}%"))
 _STATES = select_rows(
-    jobs, jobs.c.id, jobs.c.state, jobs.c.sort_key, jobs.c.finished_at, _IS_STOPPING
+    jobs,
+    *(jobs.c.id, jobs.c.state, jobs.c.sort_key, jobs.c.finished_at),
+    *(jobs.c.policy, jobs.c.available_at, _IS_STOPPING),
 )
 _GATES = select_rows(gates, gates.c.gate)
 _HELD_BY_JOBS = select(unique_keys.c.digest).where(among(unique_keys.c.job_id))
@@ -105,7 +108,10 @@ def forget(tx: Transaction, job_ids: Collection[int]) -> None:
 def _live(tx: Transaction, holders: Mapping[str, int]) -> dict[str, int]:
     live = {}
     rows = tx.committed_rows(_STATES, ids=[job_id for job_id in holders.values() if job_id])
-    for job_id, state, kept_until, finished_at, is_stopping in rows:
+    for job_id, state, kept_until, finished_at, policy, available_at, is_stopping in rows:
         kept = state == State.COMPLETED and kept_until > max(finished_at, tx.now)
-        live[job_id] = kept or not (State(state).is_finished or is_stopping)
+        # With no worker running, a job stays pending after it has expired.
+        expiry = expiry_of(policy, state, available_at) if state < State.PROCESSING else None
+        has_expired = expiry is not None and expiry <= tx.now
+        live[job_id] = kept or not (State(state).is_finished or is_stopping or has_expired)
     return {key: job_id for key, job_id in holders.items() if live.get(job_id)}

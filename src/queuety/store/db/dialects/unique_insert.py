@@ -20,10 +20,13 @@ _IS_KEPT = (
     & (jobs.c.sort_key > jobs.c.finished_at)
     & (jobs.c.sort_key > NOW)
 )
+_MAY_HAVE_EXPIRED = (jobs.c.state < State.PROCESSING) & jobs.c.policy.like('%"expires_%')
 # It may be a job that has been asked to stop, so it counts only unless `IS_ONE_STOPPING`.
+# It is 0 for a pending job that may have expired, which takes a closer look.
 TWIN = (
-    select(jobs.c.id)
-    .join_from(unique_keys, jobs, jobs.c.id == unique_keys.c.job_id)
+    select(case((_MAY_HAVE_EXPIRED, literal_column("0")), else_=jobs.c.id))
+    .select_from(unique_keys)
+    .join(jobs, jobs.c.id == unique_keys.c.job_id)
     .where(unique_keys.c.digest == KEY, (jobs.c.state <= State.PROCESSING) | _IS_KEPT)
     .correlate(None)
     .scalar_subquery()
