@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from harness.databases import connect
+from harness.databases import connect, run_sql
 from queuety import (
     JobNotFound,
     JobStateError,
@@ -16,6 +16,9 @@ from queuety import (
     StreamItem,
     current_job,
 )
+from queuety.worker.pool.emitter import Emitter
+from queuety.worker.supervisor.emissions import write_items
+from tests.proof.actors import Puppet
 from tests.streams.emitting_jobs import Gathered, count, count_async, fail_after, say
 
 on_sqlite = pytest.mark.databases("sqlite")
@@ -175,3 +178,23 @@ def test_inline_and_faked_jobs(app):
     outer = app.dispatch("outer")
     app.flush()
     assert data(outer) == [0, 1]
+
+
+@on_sqlite
+def test_an_item_that_the_database_refuses_costs_no_other_job_its_items(app, database_url, caplog):
+    items = ["before", "refused", "after"]
+    handles = [say.dispatch() for _ in items]
+    workers = [Puppet(app, "default") for _ in items]
+    run_sql(
+        database_url,
+        "CREATE TRIGGER refusal BEFORE INSERT ON queuety_stream_pages "
+        "WHEN new.entries LIKE '%refused%' BEGIN SELECT RAISE(ABORT, 'as told'); END",
+    )
+
+    emitted = {Emitter(each.job): [f'"{item}"'] for each, item in zip(workers, items, strict=True)}
+    write_items(app._core, emitted)
+    for worker in workers:
+        worker.report("succeed")
+
+    assert list(map(data, handles)) == [["before"], [], ["after"]]
+    assert f"job {handles[1].id} emitted" in caplog.text

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.states import JobRow
-from queuety.store.streams.appending import Page, append
+from queuety.store.streams.appending import Label, Page, append
 from queuety.worker.pool.emitter import Emitter
 
 if TYPE_CHECKING:
@@ -23,27 +23,34 @@ logger = logging.getLogger("queuety.worker")
 
 def write_items(core: Core, emitted: dict[Emitter, list[str]]) -> None:
     """Empties `emitted` as it goes. After an outage it sends the same pages again."""
-
-    def name_steps(tx: Transaction, jobs: Sequence[JobRow]) -> dict[int, str]:
-        return {k: v for each in core.extensions for k, v in each.step_names(tx, jobs).items()}
-
     while batch := list(_next_pages(emitted)):
-        pages = [page for _, page in batch]
         for emitter, _ in batch:
             emitter.label = None  # in case the commit's fate is unknown
-        try:
-            labels = core.store.write(append, pages, name_steps)
-        except DatabaseUnavailable:
-            raise
-        except DatabaseError as error:  # it must not hold up every outcome for ever
-            jobs = ", ".join(map(str, sorted({page.job.id for page in pages})))
-            logger.error("The database refused items that these jobs emitted: %s. %s", jobs, error)
-            labels = [None] * len(pages)
+        labels = _write_pages(core, [page for _, page in batch])
         for (emitter, page), label in zip(batch, labels, strict=True):
             emitter.written, emitter.label = page.upto, label
             del emitted[emitter][: len(page.items)]
             if not emitted[emitter]:
                 del emitted[emitter]
+
+
+def _write_pages(core: Core, pages: list[Page]) -> list[Label | None]:
+    """A page that the database refuses is dropped, or it would hold up every outcome for ever."""
+
+    def name_steps(tx: Transaction, jobs: Sequence[JobRow]) -> dict[int, str]:
+        return {k: v for each in core.extensions for k, v in each.step_names(tx, jobs).items()}
+
+    try:
+        return core.store.write(append, pages, name_steps)
+    except DatabaseUnavailable:
+        raise
+    except DatabaseError as error:
+        if len(pages) == 1:
+            logger.error(
+                "The database refused items that job %d emitted: %s", pages[0].job.id, error
+            )
+            return [None]
+    return [label for page in pages for label in _write_pages(core, [page])]
 
 
 def _next_pages(emitted: dict[Emitter, list[str]]) -> Iterator[tuple[Emitter, Page]]:
