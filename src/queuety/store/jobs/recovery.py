@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from enum import Enum, auto
 from math import inf
 
@@ -24,6 +24,7 @@ from queuety.store.queries import metrics
 from queuety.store.schema.tables import jobs
 
 _STARTS = select_rows(jobs, jobs.c.id, jobs.c.started_at)
+_TOKENS = select_rows(jobs, jobs.c.id, jobs.c.claim)
 _CLAIMS = select(jobs.c.id, jobs.c.claim, jobs.c.worker_id, jobs.c.policy, jobs.c.owner).where(
     jobs.c.state == State.PROCESSING
 )
@@ -114,6 +115,12 @@ def unheard_claims(tx: Transaction, worker_id: int, held: Mapping[int, int]) -> 
         for job_id, claim, claimant, _ in _known_claims(tx)
         if claimant == worker_id and held.get(job_id) != claim
     ]
+
+
+def lost_claims(tx: Transaction, claims: Set[tuple[int, int]]) -> set[tuple[int, int]]:
+    """Those that no longer stand. Each is a job and its claim."""
+    tokens = dict(tx.rows(_TOKENS, ids={job_id for job_id, _ in claims}))
+    return {(job_id, claim) for job_id, claim in claims if tokens.get(job_id) != claim}
 
 
 def _known_claims(tx: Transaction) -> list[tuple[int, int, int, str | None]]:

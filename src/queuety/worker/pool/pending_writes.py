@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TypeAlias
@@ -50,6 +50,28 @@ class PendingWrites:
     def hand_back(self, assignments: Iterable[Assignment]) -> None:
         jobs = (job for assignment in assignments for job in assignment.jobs)
         self.outcomes += [Outcome(job.id, job.claim, Ending.HANDED_BACK) for job in jobs]
+
+    def claims(self) -> set[tuple[int, int]]:
+        """The job and claim of all that is fenced by one."""
+        return {
+            *((outcome.id, outcome.claim) for outcome in self.outcomes),
+            *(ask[:2] for ask in (*self.asks, *self.declines)),
+            *((emitter.job.id, emitter.job.claim) for emitter in self.items),
+            *self.progress,
+            *self.spends,
+        }
+
+    def drop(self, lost: Set[tuple[int, int]]) -> list[PendingAsk]:
+        """Forget what these claims would have written. Gives their asks, which await an answer."""
+        refused = [ask for ask in self.asks if ask[:2] in lost]
+        self.outcomes = [each for each in self.outcomes if (each.id, each.claim) not in lost]
+        self.asks = [ask for ask in self.asks if ask[:2] not in lost]
+        self.declines = [each for each in self.declines if each[:2] not in lost]
+        self.items = {k: v for k, v in self.items.items() if (k.job.id, k.job.claim) not in lost}
+        for claim in lost:
+            self.progress.pop(claim, None)
+            self.spends.pop(claim, None)
+        return refused
 
     def take(self) -> PendingWrites:
         """Everything so far, leaving this empty."""

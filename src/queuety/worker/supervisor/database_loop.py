@@ -104,6 +104,9 @@ class DatabaseLoop:
 
     def _cycle(self, request: Request, reply: Reply) -> None:
         store = self._store
+        if reply.is_in_doubt:  # a job that is no longer ours may be locked by a caller's debounce
+            lost = store.read(recovery.lost_claims, request.writes.claims())
+            reply.written.answers += [(ask, False) for ask in request.writes.drop(lost)]
         if request.writes.items:
             emissions.write_items(self._core, request.writes.items)
         if self._maintenance:

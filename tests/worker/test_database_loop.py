@@ -1,0 +1,90 @@
+"""Cycles that fail and are tried again. The test acts between the tries, as no real one could."""
+
+from contextlib import closing
+from unittest.mock import Mock
+
+import pytest
+
+from harness.databases import connect
+from harness.proxy import Proxy
+from queuety import Queuety
+from queuety.jobs.attempts import Ending, Failure, Outcome
+from queuety.jobs.demands import Demand
+from queuety.store.cluster import workers
+from queuety.store.jobs import recovery
+from queuety.worker.options import WorkOptions
+from queuety.worker.pool.emitter import Emitter
+from queuety.worker.pool.pending_writes import PendingWrites
+from queuety.worker.supervisor.database_loop import DatabaseLoop
+from queuety.worker.supervisor.requests import Request
+from tests.flow.holding_worker import HoldingWorker
+from tests.store.store_jobs import Echo
+
+WORKER = 1
+DEBOUNCED = {"debounce_for": 0, "debounce_key": "doc"}
+FAILURE = Failure("Error", "as told")
+
+servers_only = pytest.mark.databases("postgresql", "mysql")
+on_sqlite = pytest.mark.databases("sqlite")
+
+
+def claim(app):
+    worker = HoldingWorker(app, WORKER, ["default"])
+    worker.register()
+    [job], _ = worker.cycle(1, [])
+    return job
+
+
+def answer(app, writes, *after_failures, held=None):
+    """Gives the reply to a request. Each failure is followed by the next of `after_failures`."""
+    steps = list(after_failures)
+
+    def pause_after(error):
+        assert steps, f"it still fails: {error}"
+        steps.pop(0)()
+        return 0
+
+    inbox = Mock()
+    loop = DatabaseLoop(app._core, WorkOptions(), inbox, Mock(pause_after=pause_after), None)
+    loop.requests.put(Request(WORKER, writes, None, held, False))
+    loop.requests.put(None)
+    loop.run()
+    return inbox.post.call_args.args[0]
+
+
+@servers_only
+def test_an_outcome_that_is_sent_again_passes_by_a_twin_that_a_caller_has_locked(app, database_url):
+    twin = app.dispatch(Echo("old"), **DEBOUNCED)
+    job = claim(app)
+    writes = PendingWrites([Outcome(job.id, job.claim, Ending.FAILED, failure=FAILURE)])
+    writes.progress[job.id, job.claim] = "{}"
+
+    with (
+        Proxy(database_url) as proxy,
+        Queuety(proxy.url, database_timeout=2) as remote,
+        closing(connect(database_url)) as caller,
+    ):
+        remote.stats()
+        cut = proxy.cut_at_commit(delivered=True)
+        answer(remote, writes, lambda: app.dispatch(Echo("new"), **DEBOUNCED, connection=caller))
+
+    assert cut.is_set()
+    assert (twin.status(), len(app.job(twin).errors)) == ("pending", 1)
+
+
+@servers_only
+def test_a_worker_that_was_taken_for_dead_gives_up_on_a_twin_that_a_caller_has_locked(
+    app, make_app, database_url
+):
+    twin = app.dispatch(Echo("old"), **DEBOUNCED)
+    job = claim(app)
+    app._core.store.write(workers.leave, WORKER)
+    app._core.store.write(recovery.recover)
+    ask = job.id, job.claim, Demand("lock:doc", 1)
+    writes = PendingWrites(asks=[ask], declines=[ask], items={Emitter(job): ["1"]})
+
+    with closing(connect(database_url)) as caller:
+        assert app.dispatch(Echo("new"), **DEBOUNCED, connection=caller).id == twin.id
+        reply = answer(make_app(database_timeout=2), writes, lambda: None)
+
+    assert reply.written.answers == [(ask, False)]
