@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from harness.databases import connect
+from harness.databases import connect, run_sql
 from harness.proxy import Proxy
 from queuety import Queuety
 from queuety.jobs.attempts import Ending, Failure, Outcome
@@ -88,3 +88,23 @@ def test_a_worker_that_was_taken_for_dead_gives_up_on_a_twin_that_a_caller_has_l
         reply = answer(make_app(database_timeout=2), writes, lambda: None)
 
     assert reply.written.answers == [(ask, False)]
+
+
+@on_sqlite
+def test_a_result_outlasts_a_time_in_which_every_change_is_refused(app, database_url):
+    handle = app.dispatch(Echo())
+    job = claim(app)
+    refuse_updates(database_url, "TRUE")
+    writes = PendingWrites([Outcome(job.id, job.claim, Ending.COMPLETED, result='"kept"')])
+
+    answer(app, writes, lambda: None, lambda: run_sql(database_url, "DROP TRIGGER refusal"))
+
+    assert handle.result(timeout=0) == "kept"
+
+
+def refuse_updates(database_url, condition):
+    run_sql(
+        database_url,
+        f"CREATE TRIGGER refusal BEFORE UPDATE ON queuety_jobs WHEN {condition} "
+        "BEGIN SELECT RAISE(ABORT, 'as told by a trigger'); END",
+    )

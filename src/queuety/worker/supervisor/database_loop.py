@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
@@ -234,18 +235,27 @@ class DatabaseLoop:
         writes.spends.clear()  # the outcomes carry the totals
         for outcome in list(writes.outcomes):
             try:
-                self._store.write(outcomes.record, [outcome])
+                self._record_alone(outcome)
             except DatabaseUnavailable:
                 return
-            except DatabaseError as error:
-                _sanitize(outcome, error)
-            else:
-                writes.outcomes.remove(outcome)
+            except DatabaseError:
+                continue  # its values are not to blame, so it keeps them
+            writes.outcomes.remove(outcome)
+
+    def _record_alone(self, outcome: Outcome) -> None:
+        try:
+            self._store.write(outcomes.record, [outcome])
+        except DatabaseUnavailable:
+            raise
+        except DatabaseError as error:
+            self._store.write(outcomes.record, [_sanitized(outcome, error)])
 
 
-def _sanitize(outcome: Outcome, error: DatabaseError) -> None:
+def _sanitized(refused: Outcome, error: DatabaseError) -> Outcome:
+    outcome = copy(refused)
     if outcome.result is not None:
         outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
         outcome.forgo_fast_path()
     if outcome.failure:
         outcome.failure = outcome.failure.in_ascii()
+    return outcome
