@@ -102,6 +102,20 @@ def test_a_result_outlasts_a_time_in_which_every_change_is_refused(app, database
     assert handle.result(timeout=0) == "kept"
 
 
+@on_sqlite
+def test_a_retry_whose_new_payload_is_refused_buries_its_job(app, database_url):
+    handle = app.dispatch(Echo())
+    job = claim(app)
+    refuse_updates(database_url, "new.size > 100")
+    outcome = Outcome(job.id, job.claim, Ending.FAILED, failure=FAILURE)
+    outcome.retry_payload = f'{{"text":"{"x" * 100}"}}'
+
+    answer(app, PendingWrites([outcome]), lambda: None, lambda: None)
+
+    assert handle.status() == "buried"
+    assert "as told by a trigger" in app.job(handle).errors[0].message
+
+
 def refuse_updates(database_url, condition):
     run_sql(
         database_url,

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from queuety.errors import DatabaseError, DatabaseUnavailable
-from queuety.jobs.attempts import Outcome
+from queuety.jobs.attempts import Ending, Failure, Outcome
 from queuety.store.fairness import worker_turns
 from queuety.store.jobs import expiry, outcomes, recovery, spending
 from queuety.store.jobs.claim import Capacity
@@ -256,6 +256,9 @@ def _sanitized(refused: Outcome, error: DatabaseError) -> Outcome:
     if outcome.result is not None:
         outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
         outcome.forgo_fast_path()
+    if outcome.retry_payload:  # a retry with the old one is not what it asked for
+        outcome.ending, outcome.retry_payload = Ending.GAVE_UP, None
+        outcome.failure = Failure(type(error).__name__, f"its new payload was refused: {error}")
     if outcome.failure:
         outcome.failure = outcome.failure.in_ascii()
     return outcome
