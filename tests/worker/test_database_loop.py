@@ -122,3 +122,17 @@ def refuse_updates(database_url, condition):
         f"CREATE TRIGGER refusal BEFORE UPDATE ON queuety_jobs WHEN {condition} "
         "BEGIN SELECT RAISE(ABORT, 'as told by a trigger'); END",
     )
+
+
+@on_sqlite
+def test_the_outcome_of_a_lost_claim_does_not_hide_that_its_job_runs_here_again(app):
+    handle = app.dispatch(Echo())
+    lost = claim(app)
+    app._core.store.write(workers.leave, WORKER)
+    app._core.store.write(recovery.recover)
+    running = claim(app)
+    writes = PendingWrites([Outcome(lost.id, lost.claim, Ending.INTERRUPTED, failure=FAILURE)])
+
+    answer(app, writes, held={(running.id, running.claim)})
+
+    assert handle.status() == "processing"

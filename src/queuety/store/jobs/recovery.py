@@ -108,12 +108,12 @@ def has_silent_claimants(tx: Transaction, worker_id: int) -> bool:
     return bool(claimants - workers.seen_since_start_of(tx, worker_id))
 
 
-def unheard_claims(tx: Transaction, worker_id: int, held: Mapping[int, int]) -> list[Outcome]:
+def unheard_claims(tx: Transaction, worker_id: int, held: Set[tuple[int, int]]) -> list[Outcome]:
     """Claims of ours that were committed, though the connection broke before it could say so."""
     return [
         Outcome(job_id, claim, Ending.HANDED_BACK)
         for job_id, claim, claimant, _ in _known_claims(tx)
-        if claimant == worker_id and held.get(job_id) != claim
+        if claimant == worker_id and (job_id, claim) not in held
     ]
 
 

@@ -115,7 +115,7 @@ class DatabaseLoop:
         if self._maintenance and self._options.burst and request.is_idle:
             self._maintenance.catch_up()
         if request.held is not None:
-            held = request.held | {outcome.id: outcome.claim for outcome in request.writes.outcomes}
+            held = request.held | {(each.id, each.claim) for each in request.writes.outcomes}
             request.writes.outcomes += store.read(recovery.unheard_claims, request.worker_id, held)
             request.held = None
         if request.writes.spends:  # apart from the cycle, which locks all its jobs before any run

@@ -232,11 +232,12 @@ class Supervisor:
         room = self._pool.room(now, self._cycles.promised_slots) if is_fresh else Room()
         is_waiting = self._cycles.is_in_doubt or self._pool.isolation.expects_suspects(now)
         is_idle = self._pool.is_idle and not (self._writes or is_waiting)
+        must_settle = self._cycles.is_in_doubt
         request = Request(
             self.heartbeat.worker_id,
             self._writes.take(),
             Capacity(room.size, len(room.slots)) if room.size else None,
-            {job.id: job.claim for job in self._pool.held()} if self._cycles.is_in_doubt else None,
+            {(job.id, job.claim) for job in self._pool.held()} if must_settle else None,
             is_idle,
             turns=self._turns,
         )

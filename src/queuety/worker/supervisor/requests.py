@@ -22,7 +22,7 @@ class Request:
     worker_id: int
     writes: PendingWrites
     capacity: Capacity | None
-    held: dict[int, int] | None  # job to claim, after a commit whose fate is unknown
+    held: set[tuple[int, int]] | None  # jobs and claims, after a commit whose fate is unknown
     is_idle: bool  # nothing is running, and there is nothing to record
     offers: Offers = field(default_factory=dict)
     turns: WorkerTurns = field(default_factory=WorkerTurns)
