@@ -1,9 +1,11 @@
 """A server that restarts, a network that breaks, and one that goes silent."""
 
 import signal
+from contextlib import closing
 
 import pytest
 
+from harness.databases import connect, run_sql
 from harness.waiting import wait_until
 from queuety import DatabaseUnavailable, Queuety
 from tests.store import store_jobs
@@ -158,6 +160,34 @@ def test_a_worker_that_loses_a_commit_runs_each_job_once(
     assert worker.stop() == 0
     assert app.job(held).attempts == 1
     assert diary.events() == ["echo", "holding", "released"]
+
+
+@pytest.mark.empty_database
+@pytest.mark.databases("postgresql")
+def test_a_claim_that_commits_long_after_its_connection_broke_is_handed_back(
+    app, database_url, proxy, start_worker
+):
+    late = app.dispatch(Echo("late"), max_attempts=1)
+    run_sql(
+        database_url,
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 "
+        "AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END'",
+        "CREATE CONSTRAINT TRIGGER slow_commit AFTER UPDATE ON queuety_jobs INITIALLY DEFERRED "
+        f"FOR EACH ROW WHEN (new.id = {late.id}) EXECUTE FUNCTION stall()",
+    )
+    stalled = (
+        "SELECT 1 FROM pg_stat_activity "
+        "WHERE wait_event = 'advisory' AND datname = current_database()"
+    )
+
+    with closing(connect(database_url)) as staller:
+        staller.execute("SELECT pg_advisory_lock(1)")
+        start_worker(store_jobs, database_url=proxy.url)
+        wait_until(lambda: run_sql(database_url, stalled))
+        proxy.cut()
+        app.dispatch(Echo()).result(timeout=60)  # so it has looked for claims, and found none
+
+    assert late.result(timeout=60) == "late"
 
 
 def test_the_hook_of_a_job_that_raised_needs_no_read(app, proxy, start_worker, diary):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 
 from queuety.worker.pool.executor_handle import ExecutorHandle
 from queuety.worker.pool.executor_pool import Room
@@ -31,16 +32,18 @@ class RequestInFlight:
         # this one's uncommitted outcomes, nor be filled meanwhile by jobs that it claims ahead.
         self.allows_another = (
             (self.is_claiming or not self.has_writes)
-            and not room.ahead
+            and not (room.ahead or self.settles_doubt)
             and request.writes.are_plain
             and not request.turns.are_in_use  # both would take the same turns
         )
 
 
 class CyclesInFlight:
-    def __init__(self, loops: Sequence[DatabaseLoop]) -> None:
+    def __init__(self, loops: Sequence[DatabaseLoop], settle_every: float) -> None:
         self.is_in_doubt = False  # a claim may have been committed without our hearing of it
         self._loops = loops
+        self._settle_every = settle_every
+        self._settle_again_at = inf
         self._in_flight: dict[DatabaseLoop, RequestInFlight] = {}
 
     def __bool__(self) -> bool:
@@ -58,14 +61,21 @@ class CyclesInFlight:
     def promised_slots(self) -> Counter[ExecutorHandle]:
         return Counter(slot for each in self._in_flight.values() for slot in each.room.slots)
 
-    def allow_another(self, writes: PendingWrites) -> bool:
+    def must_settle(self, now: float) -> bool:
+        """Whether the next cycle is to look for claims that we never heard of.
+
+        A stalled commit may land at any time after its connection broke, so one look is too few.
+        """
+        return self.is_in_doubt or now >= self._settle_again_at
+
+    def allow_another(self, writes: PendingWrites, now: float) -> bool:
         """Only plain completions are recorded side by side, since their order is of no account.
 
         A doubt is settled alone, or the other cycle's claims would pass for unheard ones.
         """
         return (
             len(self._in_flight) < len(self._loops)
-            and not self.is_in_doubt
+            and not self.must_settle(now)
             and all(each.allows_another for each in self._in_flight.values())
             and bool(writes.outcomes)
             and writes.are_plain
@@ -74,6 +84,8 @@ class CyclesInFlight:
     def send(self, request: Request, room: Room, now: float) -> None:
         loop = next(loop for loop in self._loops if loop not in self._in_flight)
         self._in_flight[loop] = RequestInFlight(request, room, now)
+        if request.held is not None:
+            self._settle_again_at = now + self._settle_every
         loop.requests.put(request)
 
     def end(self, reply: Reply) -> RequestInFlight:

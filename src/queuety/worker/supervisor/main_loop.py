@@ -23,7 +23,7 @@ from queuety.worker.pool.processes import Host
 from queuety.worker.protocol import Answer, Ends, StopReason
 from queuety.worker.supervisor.cycles_in_flight import CyclesInFlight, RequestInFlight
 from queuety.worker.supervisor.database_loop import DatabaseLoop
-from queuety.worker.supervisor.heartbeat import Heartbeat
+from queuety.worker.supervisor.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
 from queuety.worker.supervisor.inbox import Held, Inbox, Notice, Paused
 from queuety.worker.supervisor.index_builds import build_due_indexes
 from queuety.worker.supervisor.job_log import JobLog
@@ -73,7 +73,9 @@ class Supervisor:
             second = DatabaseLoop(core, options, self.inbox, outage, maintenance=None, leader=first)
             self._database_loops.append(second)
             self._lock_loop = LockLoop(core.store, self.inbox)
-        self._cycles = CyclesInFlight(self._database_loops)
+        self._cycles = CyclesInFlight(
+            self._database_loops, core.settings.stale_timeout / BEATS_PER_TIMEOUT
+        )
         self._polling = Polling(core)
         self._ready_executors = 0
         self._has_started = False
@@ -147,7 +149,7 @@ class Supervisor:
             self._take_in(item, now)
         self._shutdown.tend(now)
         self._pool.tend(now)
-        if not self._cycles or self._can_overlap_cycles():
+        if not self._cycles or self._can_overlap_cycles(now):
             self._send_request(now)
         has_outcomes = bool(self._writes) or self._cycles.has_writes
         is_claiming = self._cycles.is_claiming
@@ -209,9 +211,9 @@ class Supervisor:
                 if executor.load:
                     executor.stop_all(StopReason.EVICTION, now, self._core.settings.kill_grace)
 
-    def _can_overlap_cycles(self) -> bool:
+    def _can_overlap_cycles(self, now: float) -> bool:
         is_worth_it = self._pool.prefetch.is_among_last_attempts
-        return is_worth_it and self._cycles.allow_another(self._writes)
+        return is_worth_it and self._cycles.allow_another(self._writes, now)
 
     def _send_request(self, now: float) -> None:
         ready_executors = sum(executor.takes_jobs for executor in self._pool.executors)
@@ -232,7 +234,7 @@ class Supervisor:
         room = self._pool.room(now, self._cycles.promised_slots) if is_fresh else Room()
         is_waiting = self._cycles.is_in_doubt or self._pool.isolation.expects_suspects(now)
         is_idle = self._pool.is_idle and not (self._writes or is_waiting)
-        must_settle = self._cycles.is_in_doubt
+        must_settle = self._cycles.must_settle(now)
         request = Request(
             self.heartbeat.worker_id,
             self._writes.take(),
