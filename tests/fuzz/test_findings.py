@@ -1,6 +1,6 @@
 """What fuzzing has found, kept as plain tests."""
 
-from datetime import datetime
+from datetime import datetime, time, timedelta, timezone
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
@@ -64,3 +64,52 @@ def test_a_mysql_password_outside_latin_1_is_sent_as_utf_8(passwords):
 def test_a_fold_is_kept_where_the_clock_does_not_repeat(queue):
     moment = datetime(2030, 1, 1, fold=1, tzinfo=ZoneInfo("Europe/Warsaw"))
     assert queue.dispatch_sync(job_class(datetime)(moment)).field.fold == 1
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [time(1, fold=1), time(1, tzinfo=ZoneInfo("Europe/Warsaw")), datetime(2030, 1, 1, fold=1)],
+    ids=repr,
+)
+def test_a_time_keeps_its_fold_and_zone_as_a_key_and_in_a_set(queue, moment):
+    cls = type(moment)
+    for annotation, value in [(dict[cls, int], {moment: 1, cls.max: 2}), (set[cls], {moment})]:
+        assert repr(queue.dispatch_sync(job_class(annotation)(value)).field) == repr(value)
+
+
+def test_an_offset_of_under_a_second_is_refused(queue):
+    moment = datetime(2030, 1, 1, tzinfo=timezone(timedelta(microseconds=1)))
+    with pytest.raises(PayloadError, match="under a second"):
+        queue.dispatch(job_class(datetime)(moment))
+
+
+def test_a_url_must_be_utf_8():
+    with pytest.raises(ConfigurationError, match="not UTF-8"):
+        Queuety("postgresql://\udc80ann@localhost/db")
+
+
+def test_a_percent_sign_that_spells_no_character_is_named(passwords):
+    url = "postgresql://ann:50%db@localhost/db"
+    with Queuety(url) as app, pytest.raises(DatabaseError, match="write a % as %25"):
+        app.stats()
+
+
+def test_a_cron_expression_with_a_huge_number_is_refused(queue):
+    with pytest.raises(OptionError, match="is not a cron expression"):
+        queue.add_schedule("name", "mirror", cron=f"{'9' * 5000} * * * *")
+
+
+def test_a_huge_number_is_no_flag():
+    with pytest.raises(ConfigurationError, match="auto_migrate"):
+        Queuety(auto_migrate=HUGE)
+
+
+def test_a_chunk_key_may_have_bytes_that_are_not_utf_8(queue):
+    chunks = []
+    queue.register("gather", chunks.append, chunk_size=2)
+    for number, key in enumerate(["\udc80", "\udc81"] * 2):
+        queue.dispatch("gather", {"number": number}, chunk_key=key)
+
+    queue.flush()
+
+    assert [[each["number"] for each in chunk] for chunk in chunks] == [[0, 2], [1, 3]]

@@ -98,7 +98,7 @@ def _from_text(text: str) -> object:
 
 
 def _flag(what: str, value: object) -> bool:
-    word = str(value).lower()
+    word = "" if isinstance(value, int) and abs(value) > 1 else str(value).lower()
     if word not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
         raise checks.refusal(what, "true or false", value)
     return word in ("true", "1", "yes", "on")

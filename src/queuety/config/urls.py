@@ -63,6 +63,8 @@ class DatabaseUrl(msgspec.Struct, frozen=True):
 
     @classmethod
     def _from_server(cls, what: str, kind: str, text: str) -> DatabaseUrl:
+        if re.search("[\ud800-\udfff]", text):
+            raise OptionError(f"{what} has bytes that are not UTF-8")
         # The drivers parse it later. This catches the slips that would show part of a password.
         authority, path, query = re.findall(r"(?s)://([^/?#]*)([^?]*)\??(.*)", text)[0]
         hosts = authority.rpartition("@")[2].split(",")

@@ -207,7 +207,7 @@ _COMMON_CHECKS: dict[str, Callable[[str, Any], object]] = {
     "cost_units": checks.count,
     "chunk_size": chunks.check_size,
     "chunk_wait": checks.duration,
-    "chunk_key": checks.key,
+    "chunk_key": _stored_key,
     "fair_key": _stored_key,
     "fair_weight": _weight,
     "expires_after": _expiry,

@@ -93,7 +93,7 @@ def _cron(cron: object, zone: str) -> str:
     expression = " ".join(cron.split())
     try:
         first = _cron_tick_after(expression, zone, datetime.now().timestamp())
-    except CronSimError as error:
+    except (CronSimError, ValueError) as error:
         raise OptionError(f"{cron!r} is not a cron expression: {str(error).lower()}") from None
     if first == inf:
         raise OptionError(f"the cron expression {cron!r} matches no date")

@@ -9,12 +9,13 @@ key that release 0.1 ignores. A correction is a JSON object with any of these ke
 - `parts`: further corrections, by attribute or by position.
 - `fields_set`: the fields of a Pydantic model that were given.
 - `zone` and `fold`: those of a time or a datetime.
+- `keys`: the same for each time that is a key of a dict or a member of a set, by its ISO text.
 """
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Collection, Mapping, MutableMapping
 from contextlib import suppress
 from datetime import datetime, time
 from functools import lru_cache
@@ -86,7 +87,8 @@ class Comparison:
         if isinstance(original, dict) and isinstance(rebuilt, dict):
             if list(original) != list(rebuilt):
                 raise _Different
-            original, rebuilt = list(original.values()), list(rebuilt.values())
+            values = self._of_structures(list(original.values()), list(rebuilt.values()))
+            return values | _of_keys(original, rebuilt)
         if isinstance(original, _SEQUENCES) and isinstance(rebuilt, _SEQUENCES):
             if len(original) != len(rebuilt):
                 raise _Different
@@ -98,6 +100,8 @@ class Comparison:
             return self.of_objects(original, rebuilt)
         if not _are_equal(original, rebuilt):
             raise _Different
+        if isinstance(original, set | frozenset):
+            return _of_keys(original, rebuilt)
         return _of_times(original, rebuilt) if isinstance(original, datetime | time) else {}
 
     def _replacement(self, cls: type, name: str, value: object) -> Correction:
@@ -118,6 +122,8 @@ def corrected(value: Any, correction: Correction) -> Any:
     parts = correction.get("parts", {})
     if isinstance(value, datetime | time):
         return _corrected_time(value, correction)
+    if "keys" in correction:
+        value = _with_corrected_keys(value, correction["keys"])
     if isinstance(value, MutableMapping):
         for position, key in enumerate(list(value)):
             if part := parts.get(str(position)):
@@ -161,6 +167,28 @@ def _of_times(original: datetime | time, rebuilt: datetime | time) -> Correction
     if (zone := zone_name(original.tzinfo)) and zone != zone_name(rebuilt.tzinfo):
         correction["zone"] = zone
     return correction
+
+
+def _of_keys(original: Collection[Any], rebuilt: Collection[Any]) -> Correction:
+    theirs = {key: key for key in rebuilt if isinstance(key, datetime | time)}
+    found = {
+        theirs[key].isoformat(): correction
+        for key in (original if theirs else ())
+        if key in theirs and (correction := _of_times(key, theirs[key]))
+    }
+    return {"keys": dict(sorted(found.items()))} if found else {}
+
+
+def _with_corrected_keys(value: Any, corrections: Mapping[str, Correction]) -> Any:
+    def correct(key: object) -> object:
+        if isinstance(key, datetime | time) and key.isoformat() in corrections:
+            return _corrected_time(key, corrections[key.isoformat()])
+        return key
+
+    if isinstance(value, MutableMapping):
+        for key in list(value):  # each moves to the end, which keeps their order
+            value[correct(key)] = value.pop(key)
+    return type(value)(map(correct, value)) if isinstance(value, set | frozenset) else value
 
 
 def _corrected_time(value: datetime | time, correction: Correction) -> datetime | time:

@@ -135,6 +135,8 @@ class DateTime(Codec):
         if not isinstance(value, datetime):
             raise wrong_type("datetime", value)
         key = value.tzinfo.key if isinstance(value.tzinfo, ZoneInfo) else None
+        if not key and (offset := value.utcoffset()) and abs(offset.total_seconds()) < 1:
+            raise Fault(f"the offset of {value!r} is under a second, which Python reads as none")
         if value.fold or (not key and zone_name(value.tzinfo)):
             may_differ.set(True)
         return f"{value.isoformat()}[{key}]" if key else value.isoformat()

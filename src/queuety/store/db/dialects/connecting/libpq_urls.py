@@ -39,7 +39,7 @@ def connect_options(url: str) -> dict[str, Any]:
 def _parse(address: str) -> dict[str, Any]:
     try:
         return conninfo_to_dict(f"postgresql://{address.replace(' ', '%20')}")
-    except ProgrammingError:  # its message quotes the URL, password and all
+    except (ProgrammingError, UnicodeDecodeError):  # its message quotes the URL, password and all
         raise ProgrammingError("it is not a valid libpq URL; write a % as %25") from None
 
 
