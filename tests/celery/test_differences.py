@@ -198,6 +198,16 @@ def test_revoking_a_later_link_cancels_its_canvas(app):
 
 
 @on_sqlite
+def test_a_canvas_counts_its_times_from_the_dispatch(app, advance):
+    stale = add.apply_async([1], expires=60, link=add.s(1))
+    due = (add.s(1).set(countdown=50, expires=120) | add.s(1).set(expires=50))()
+    advance(app, 61)
+    app.flush()
+
+    assert (stale.state, due.state) == ("REVOKED", "SUCCESS")
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

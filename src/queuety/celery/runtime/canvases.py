@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -78,7 +79,8 @@ class _DurableRunner:
         assert node.call
         request = {**node.call.request, "keeps_result": True, "errback_of": failed_id}
         call = replace(node.call, args=[*given, *node.call.args], request=request)
-        job = current_job().app.pending(call.name, call.payload())._with(**call.options)
+        options = call.options | _times_from(self._run.now(), call.options)
+        job = current_job().app.pending(call.name, call.payload())._with(**options)
         try:
             result = await self._run.step(job)
         except StepFailed as error:
@@ -93,6 +95,17 @@ class _DurableRunner:
 
     def failed_id(self, error: Exception) -> str | None:
         return self._failures.get(error)
+
+
+def _times_from(sent_at: datetime, options: dict[str, Any]) -> dict[str, datetime]:
+    """A task counts as sent before the turn that writes its job, which may have waited long."""
+    times, delay, left = {}, options.get("delay", 0), options.get("expires_after")
+    due = delay if isinstance(delay, datetime) else sent_at + timedelta(seconds=delay)
+    if delay:
+        times["delay"] = due
+    if isinstance(left, int | float):
+        times["expires_after"] = max(due, sent_at) + timedelta(seconds=left)
+    return times
 
 
 class _EagerFailure(Exception):
