@@ -208,6 +208,15 @@ def test_a_canvas_counts_its_times_from_the_dispatch(app, advance):
 
 
 @on_sqlite
+def test_a_canvas_is_as_urgent_as_its_most_urgent_task(app):
+    add.apply_async([2], priority=0, link=add.si(3))
+
+    assert app.jobs()[0].priority == Priority.URGENT
+    app.flush()
+    assert [job.priority for job in app.jobs()] == [Priority.NORMAL, Priority.URGENT]
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from queuety import Run, StepFailed, current_job, durable, tagged
+from queuety import Priority, Run, StepFailed, current_job, durable, tagged
 from queuety.celery import signals, states
 from queuety.celery.canvas import Signature
 from queuety.celery.result import AsyncResult, EagerResult, GroupResult
@@ -44,6 +44,9 @@ def send(app: Celery, signature: Signature) -> Any:
         with queue.activate(), tagged(**{ids.CANVAS_TAG: planner.prefix}):
             pending = canvas.pending(values.encode("the arguments in this canvas", root))
             pending.on_queue(calls[0][1].options["queue"])
+            # Its turns must not hold an urgent task back.
+            priorities = (call.options.get("priority", 0) for _, call in calls)
+            pending.with_priority(max(Priority.NORMAL, *priorities))
             pending.using(database.connection(queue)).dispatch()
     for task_id, call in calls:
         messages.announce(app.conf, signals.after_task_publish, call, task_id)
@@ -79,7 +82,8 @@ class _DurableRunner:
         assert node.call
         request = {**node.call.request, "keeps_result": True, "errback_of": failed_id}
         call = replace(node.call, args=[*given, *node.call.args], request=request)
-        options = call.options | _times_from(self._run.now(), call.options)
+        options: dict[str, Any] = {"priority": Priority.NORMAL, **call.options}  # not the run's
+        options |= _times_from(self._run.now(), options)
         job = current_job().app.pending(call.name, call.payload())._with(**options)
         try:
             result = await self._run.step(job)
