@@ -217,6 +217,18 @@ def test_a_canvas_is_as_urgent_as_its_most_urgent_task(app):
 
 
 @on_sqlite
+def test_a_chain_fails_with_the_error_that_stopped_it(app):
+    broken.update({1, 5})
+    failed = (add.s(2).set(link=add.si(1)) | add.si(5) | add.s(1))()
+    revoked = (add.s(2).set(countdown=60) | add.s(1)).on_error(add.si(1))()
+    app.flush()
+    revoked.parent.revoke()
+    app.flush()
+
+    assert (failed.result.args, revoked.state) == ((5,), "REVOKED")
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

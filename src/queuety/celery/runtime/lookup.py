@@ -6,12 +6,22 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from queuety import JobNotFound, JobRecord, JobStatus, Queuety, ResultNotStored, WorkflowStatus
+from queuety import (
+    JobNotFound,
+    JobRecord,
+    JobStatus,
+    Queuety,
+    ResultNotStored,
+    WorkflowRecord,
+    WorkflowStatus,
+)
 from queuety.celery import exceptions, states
 from queuety.celery.runtime import ids, values
 from queuety.celery.runtime.current import Context
 
 IGNORED_RESULT = {"$type": "ignored"}  # which no value is encoded as
+
+_COMPARED = 500  # characters of an error, since a run cuts a long one short
 
 _OUR_ERRORS: dict[str, type[Exception]] = {
     "JobTimeout": exceptions.TimeLimitExceeded,
@@ -85,22 +95,28 @@ def outcome_of(queue: Queuety, job: JobRecord) -> Outcome:
 
 def outcome_of_unsent(queue: Queuety, run_id: int) -> Outcome:
     """For a task of a canvas that has no job: it shares the fate of what came before it."""
-    status = queue.workflow_status(run_id).status
-    if status is WorkflowStatus.CANCELLED:
+    run = queue.workflow_status(run_id)
+    if run.status is WorkflowStatus.CANCELLED:
         return Outcome(states.REVOKED, exceptions.TaskRevokedError("revoked"))
-    if status is not WorkflowStatus.FAILED:
+    if run.status is not WorkflowStatus.FAILED:
         return Outcome(states.PENDING)
-    jobs = queue.jobs(workflow=run_id, status="buried") or queue.jobs(
-        workflow=run_id, status="cancelled"
-    )
-    if not jobs:
-        return Outcome(states.FAILURE, exceptions.TaskError(queue.workflow_status(run_id).error))
-    first = jobs[-1]
-    cause, request = outcome_of(queue, first), request_of(first.id, first.handler, first.payload)
+    if (job := _job_that_failed(queue, run)) is None:
+        return Outcome(states.FAILURE, exceptions.TaskError(run.error))
+    cause, request = outcome_of(queue, job), request_of(job.id, job.handler, job.payload)
     if request.group is None:
         return cause
     error = exceptions.ChordError(f"Dependency {request.id} raised {cause.value!r}")
     return Outcome(states.FAILURE, error, cause.traceback)
+
+
+def _job_that_failed(queue: Queuety, run: WorkflowRecord) -> JobRecord | None:
+    """The one whose error is the run's. Callbacks and errbacks may have failed too."""
+    for step in run.steps:
+        error = f"step {step.name!r}: {step.error}"
+        if step.job_id and error[:_COMPARED] == (run.error or "")[:_COMPARED]:
+            with suppress(JobNotFound):
+                return queue.job(step.job_id)
+    return None
 
 
 def _tagged(queue: Queuety, tag: str, value: str) -> JobRecord | None:
