@@ -229,6 +229,20 @@ def test_a_chain_fails_with_the_error_that_stopped_it(app):
 
 
 @on_sqlite
+def test_a_chain_is_found_by_the_id_that_it_was_given(app):
+    broken.add(1)
+    (add.s(1) | add.s(1)).apply_async(task_id="fails")
+    (add.s(2) | add.s(1)).apply_async(task_id="unwanted")
+    (spawn.s() | add.si(3)).apply_async(task_id="spawns")
+    AsyncResult("unwanted").revoke()
+    app.flush()
+
+    states = [AsyncResult(each).state for each in ("fails", "unwanted", "spawns")]
+    assert states == ["FAILURE", "REVOKED", "SUCCESS"]
+    assert [job.tags for job in app.jobs() if job.workflow_id is None] == [{}]
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

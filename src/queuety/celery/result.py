@@ -137,7 +137,7 @@ class AsyncResult:
                 terminate and job.status is JobStatus.PROCESSING
             ):
                 queue.cancel(job.id)
-        elif run_id := lookup.find_run(queue, self._prefix):
+        elif run_id := lookup.find_run(queue, self._prefix, self.id):
             queue.cancel_workflow(run_id)
 
     def _forget(self) -> None:
@@ -160,7 +160,7 @@ class AsyncResult:
             self._handle._check_can_run()
         if not self._was_in_transaction or not database.is_in_transaction(queue := self._queue()):
             return
-        if not (self._job(queue) or lookup.find_run(queue, self._prefix)):
+        if not (self._job(queue) or lookup.find_run(queue, self._prefix, self.id)):
             raise JobStateError(
                 f"task {self.id} cannot run before the transaction that sent it commits"
             )
@@ -175,7 +175,7 @@ class AsyncResult:
         queue, outcome = self._queue(), Outcome(states.PENDING)
         if job := self._job(queue):
             outcome = lookup.outcome_of(queue, job)
-        elif run_id := lookup.find_run(queue, self._prefix):
+        elif run_id := lookup.find_run(queue, self._prefix, self.id):
             outcome = lookup.outcome_of_unsent(queue, run_id)
             if outcome.state != states.PENDING and (job := self._job(queue)):  # sent meanwhile
                 outcome = lookup.outcome_of(queue, job)

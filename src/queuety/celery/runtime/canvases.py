@@ -41,7 +41,7 @@ def send(app: Celery, signature: Signature) -> Any:
         )
         queue.batch(items, connection=database.connection(queue))
     elif calls:
-        with queue.activate(), tagged(**{ids.CANVAS_TAG: planner.prefix}):
+        with queue.activate(), tagged(**_tags_of(root, planner.prefix)):
             pending = canvas.pending(values.encode("the arguments in this canvas", root))
             pending.on_queue(calls[0][1].options["queue"])
             # Its turns must not hold an urgent task back.
@@ -164,6 +164,14 @@ def _results(node: Node, result_of: Callable[[str], AsyncResult], parent: Any = 
     result: Any = result_of(node.id) if node.call else GroupResult(node.id, members)
     result.parent = parent
     return result
+
+
+def _tags_of(root: Node, prefix: str) -> dict[str, str | None]:
+    last = root
+    while last.kind == "chain":
+        last = last.members[-1]
+    has_own_id = last.call and not last.id.startswith(prefix)
+    return {ids.CANVAS_TAG: prefix, ids.LAST_TAG: last.id if has_own_id else None}
 
 
 def _has_no_links(root: Node) -> bool:

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 ID_TAG = "celery_id"
 CANVAS_TAG = "celery_canvas"
+LAST_TAG = "celery_last"  # the id of a canvas's last task, if that lacks the prefix
 SCHEDULED = "00000000-0000-4000-8000-"  # a schedule's payload is the same at every tick
 
 _ID = re.compile(r"(.{24})([0-9a-f]{12})")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from queuety.celery.app.task import Task
 
 _LIMITS = ("time_limit", "soft_time_limit")
+_OWN_TAGS = (ids.ID_TAG, ids.CANVAS_TAG, ids.LAST_TAG)  # not for what a task dispatches
 
 
 @dataclass
@@ -70,7 +71,7 @@ def _handle(job: TaskJob) -> Any:
         request.args = [*errbacks.arguments_from_database(task, failed_id), *request.args]
     if task.track_started:
         running.progress(state=states.STARTED)
-    with tagged(**dict.fromkeys((ids.ID_TAG, ids.CANVAS_TAG))):  # these are this task's alone
+    with tagged(**dict.fromkeys(_OWN_TAGS)):
         ending = trace(task, request, _time_limits(task, given))
     if ending.state == states.SUCCESS:
         is_wanted = given.get("keeps_result") or not given.get("ignore_result", task.ignore_result)

@@ -70,8 +70,8 @@ def is_task(payload: Any) -> bool:
     return isinstance(payload, dict) and payload.keys() == {"args", "kwargs", "request"}
 
 
-def find_run(queue: Queuety, prefix: str) -> int | None:
-    job = _tagged(queue, ids.CANVAS_TAG, prefix)
+def find_run(queue: Queuety, prefix: str, task_id: str) -> int | None:
+    job = _tagged(queue, ids.CANVAS_TAG, prefix) or _tagged(queue, ids.LAST_TAG, task_id)
     return job.workflow_id if job else None
 
 
