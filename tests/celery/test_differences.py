@@ -243,6 +243,17 @@ def test_a_chain_is_found_by_the_id_that_it_was_given(app):
 
 
 @on_sqlite
+def test_a_result_whose_canvas_was_purged_is_unknown(app, celery, start_worker):
+    celery.conf.result_expires = timedelta(days=30)
+    result = (add.s(1) | add.s(1))()
+    app.flush()
+    start_worker(worker_tasks, retention_days=1e-6)
+    wait_until(lambda: not app.workflows())
+
+    assert result.state == "PENDING"
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

@@ -11,7 +11,15 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from queuety import JobHandle, JobNotFound, JobRecord, JobStateError, JobStatus, Queuety
+from queuety import (
+    JobHandle,
+    JobNotFound,
+    JobRecord,
+    JobStateError,
+    JobStatus,
+    Queuety,
+    WorkflowNotFound,
+)
 from queuety.celery import exceptions, states
 from queuety.celery.runtime import current, database, ids, lookup
 from queuety.celery.runtime.current import Context
@@ -173,12 +181,13 @@ class AsyncResult:
         if self._final:
             return self._final
         queue, outcome = self._queue(), Outcome(states.PENDING)
-        if job := self._job(queue):
-            outcome = lookup.outcome_of(queue, job)
-        elif run_id := lookup.find_run(queue, self._prefix, self.id):
-            outcome = lookup.outcome_of_unsent(queue, run_id)
-            if outcome.state != states.PENDING and (job := self._job(queue)):  # sent meanwhile
+        with suppress(WorkflowNotFound):  # it held the results, and its jobs may outlast it
+            if job := self._job(queue):
                 outcome = lookup.outcome_of(queue, job)
+            elif run_id := lookup.find_run(queue, self._prefix, self.id):
+                outcome = lookup.outcome_of_unsent(queue, run_id)
+                if outcome.state != states.PENDING and (job := self._job(queue)):  # sent meanwhile
+                    outcome = lookup.outcome_of(queue, job)
         if outcome.state in states.READY_STATES:
             self._final = outcome
         return outcome
