@@ -14,6 +14,7 @@ from queuety.celery import Celery, chord, group, shared_task, signals
 from queuety.celery.exceptions import Ignore, Reject, TaskRevokedError, WorkerLostError
 from queuety.celery.result import AsyncResult
 from queuety.celery.schedules import crontab
+from queuety.testing import scratch_database
 from tests.celery import worker_tasks
 
 pytestmark = pytest.mark.slow
@@ -251,6 +252,17 @@ def test_a_result_whose_canvas_was_purged_is_unknown(app, celery, start_worker):
     wait_until(lambda: not app.workflows())
 
     assert result.state == "PENDING"
+
+
+@on_sqlite
+def test_a_result_never_takes_another_job_for_its_own(app):
+    with scratch_database(app):  # its id is free again afterwards, as after a rollback on SQLite
+        unsent = add.delay(1)
+    sent = add.delay(2)
+    unsent.revoke()
+    app.flush()
+
+    assert (unsent.state, sent.state) == ("PENDING", "SUCCESS")
 
 
 @on_sqlite

@@ -196,7 +196,8 @@ class AsyncResult:
         if self._handle is None:
             return lookup.find_job(queue, self.id)
         with suppress(JobNotFound):
-            return queue.job(self._handle.id)
+            job = queue.job(self._handle.id)  # after a rollback, another job may have that id
+            return job if lookup.has_id(job, self.id) else None
         return None
 
     def _queue(self) -> Queuety:

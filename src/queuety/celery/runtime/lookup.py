@@ -61,9 +61,13 @@ def find_job(queue: Queuety, task_id: str) -> JobRecord | None:
     if (parts := ids.split(task_id)) and parts[1]:
         with suppress(JobNotFound):
             job = queue.job(parts[1])
-            if is_task(job.payload) and request_of(job.id, job.handler, job.payload).id == task_id:
+            if has_id(job, task_id):
                 return job
     return _tagged(queue, ids.ID_TAG, task_id)
+
+
+def has_id(job: JobRecord, task_id: str) -> bool:
+    return is_task(job.payload) and request_of(job.id, job.handler, job.payload).id == task_id
 
 
 def is_task(payload: Any) -> bool:
