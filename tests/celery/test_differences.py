@@ -3,6 +3,7 @@
 import logging
 import subprocess
 import sys
+import time
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -54,6 +55,12 @@ def stop(how):
 @shared_task
 def spawn():
     return add.delay(1).id
+
+
+@shared_task(time_limit=0.5)
+def hang():
+    while broken:
+        time.sleep(0.01)
 
 
 class Refused(Exception):
@@ -263,6 +270,19 @@ def test_a_result_never_takes_another_job_for_its_own(app):
     app.flush()
 
     assert (unsent.state, sent.state) == ("PENDING", "SUCCESS")
+
+
+@on_sqlite
+def test_a_task_that_timed_out_on_its_last_attempt_can_be_retried(make_app):
+    with make_app(max_attempts=1).activate() as app:
+        broken.add("hang")
+        result = hang.delay()
+        app.flush()
+        broken.clear()
+        assert app.retry_jobs(handler=hang.name) == 1
+        app.flush()
+
+        assert result.state == "SUCCESS"
 
 
 @on_sqlite

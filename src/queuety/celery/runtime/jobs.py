@@ -84,7 +84,7 @@ def _handle(job: TaskJob) -> Any:
 @contextmanager
 def _time_limits(task: Task, given: dict[str, Any]) -> Iterator[None]:
     running, hard = current_job(), given.get("time_limit", task.time_limit)
-    if hard and running.attempt > 1:
+    if hard and 1 < running.attempt <= running.max_attempts:  # a later one was asked for by hand
         # A timeout is always retried, since it may have ended in a kill. Here it becomes final.
         errors = running.app.job(running.id).errors
         if errors and errors[-1].type == "JobTimeout":
