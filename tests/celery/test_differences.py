@@ -10,7 +10,14 @@ from types import SimpleNamespace
 import pytest
 
 from harness.waiting import wait_until
-from queuety import ConfigurationError, OptionError, PayloadError, Priority, tagged
+from queuety import (
+    ConfigurationError,
+    DatabaseUnavailable,
+    OptionError,
+    PayloadError,
+    Priority,
+    tagged,
+)
 from queuety.celery import Celery, chord, group, shared_task, signals
 from queuety.celery.exceptions import Ignore, Reject, TaskRevokedError, WorkerLostError
 from queuety.celery.result import AsyncResult
@@ -61,6 +68,17 @@ def spawn():
 def hang():
     while broken:
         time.sleep(0.01)
+
+
+@shared_task(bind=True, time_limit=60)
+def second_time(self):
+    if not self.request.retries:
+        raise self.retry(countdown=0)
+
+
+@shared_task
+def report(task_id):
+    return task_id
 
 
 class Refused(Exception):
@@ -283,6 +301,25 @@ def test_a_task_that_timed_out_on_its_last_attempt_can_be_retried(make_app):
         app.flush()
 
         assert result.state == "SUCCESS"
+
+
+@on_sqlite
+def test_an_outage_does_not_fail_a_task_that_has_not_begun(app, advance, monkeypatch):
+    def away(*_, **__):
+        raise DatabaseUnavailable("it is away")
+
+    broken.add(1)
+    errback = report.s()
+    results = [second_time.delay(), errback.freeze()]
+    add.apply_async([1], link_error=errback)
+    with monkeypatch.context() as outage:
+        outage.setattr(type(app), "job", away)
+        outage.setattr(type(app), "jobs", away)
+        app.flush()
+    advance(app, 2)
+    app.flush()
+
+    assert [result.state for result in results] == ["SUCCESS", "SUCCESS"]
 
 
 @on_sqlite

@@ -15,6 +15,7 @@ from queuety.celery.runtime import errbacks, ids, messages, routing, values
 from queuety.celery.runtime.current import Context
 from queuety.celery.runtime.lookup import IGNORED_RESULT, request_of
 from queuety.celery.runtime.tracing import Ending, trace
+from queuety.jobs.outages import deferred_by_outage
 from queuety.jobs.retries import Resubmit
 from queuety.serialization import encode_json
 
@@ -67,12 +68,14 @@ def _handle(job: TaskJob) -> Any:
             "redelivered": running.attempt > request.retries + 1,
         },
     )
-    if failed_id := given.get("errback_of"):
-        request.args = [*errbacks.arguments_from_database(task, failed_id), *request.args]
+    with deferred_by_outage():
+        if failed_id := given.get("errback_of"):
+            request.args = [*errbacks.arguments_from_database(task, failed_id), *request.args]
+        exceeded = _limit_exceeded(task, given)
     if task.track_started:
         running.progress(state=states.STARTED)
     with tagged(**dict.fromkeys(_OWN_TAGS)):
-        ending = trace(task, request, _time_limits(task, given))
+        ending = trace(task, request, _time_limits(task, given, exceeded))
     if ending.state == states.SUCCESS:
         is_wanted = given.get("keeps_result") or not given.get("ignore_result", task.ignore_result)
         return _stored(ending.value) if is_wanted else None
@@ -81,14 +84,20 @@ def _handle(job: TaskJob) -> Any:
     raise _to_raise(task, request, given, ending)
 
 
-@contextmanager
-def _time_limits(task: Task, given: dict[str, Any]) -> Iterator[None]:
+def _limit_exceeded(task: Task, given: dict[str, Any]) -> TimeLimitExceeded | None:
+    """A timeout is always retried, since it may have ended in a kill. Here it becomes final."""
     running, hard = current_job(), given.get("time_limit", task.time_limit)
     if hard and 1 < running.attempt <= running.max_attempts:  # a later one was asked for by hand
-        # A timeout is always retried, since it may have ended in a kill. Here it becomes final.
         errors = running.app.job(running.id).errors
         if errors and errors[-1].type == "JobTimeout":
-            raise TimeLimitExceeded(hard)
+            return TimeLimitExceeded(hard)
+    return None
+
+
+@contextmanager
+def _time_limits(task: Task, given: dict[str, Any], exceeded: Exception | None) -> Iterator[None]:
+    if exceeded:
+        raise exceeded
     with ExitStack() as stack:
         if soft := given.get("soft_time_limit", task.soft_time_limit):
             from queuety.celery.runtime.soft_limit import soft_limit
