@@ -323,6 +323,26 @@ def test_an_outage_does_not_fail_a_task_that_has_not_begun(app, advance, monkeyp
 
 
 @on_sqlite
+def test_a_retry_that_expires_is_announced_as_revoked(app, advance):
+    heard = []
+
+    def hear(request, expired, terminated, **_):
+        heard.append((request.id, expired, terminated))
+
+    signals.task_revoked.connect(hear)
+    try:
+        result = retry_elsewhere.apply_async(expires=60)
+        refuse.delay()
+        app.flush()
+        advance(app, 200)
+        app.flush()
+    finally:
+        signals.task_revoked.disconnect(hear)
+
+    assert (result.state, heard) == ("REVOKED", [(result.id, True, False)])
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

@@ -14,7 +14,7 @@ from weakref import WeakSet
 
 from msgspec.structs import replace
 
-from queuety import ConfigurationError, JobEvent, OptionError, Queuety
+from queuety import ConfigurationError, JobEvent, OptionError, Queuety, RecordedError
 from queuety.celery import signals
 from queuety.celery.runtime import current, database, lookup, messages, routing, unused
 from queuety.celery.schedules import crontab, schedule
@@ -51,6 +51,7 @@ def listening(queue: Queuety) -> Queuety:
     if signals.task_revoked.receivers and queue not in _listening:
         _listening.add(queue)
         queue.on("cancelled", partial(_announce_revoked, queue))
+        queue.on("buried", partial(_announce_if_expired, queue))
     return queue
 
 
@@ -116,6 +117,12 @@ def _start_executor(app: Celery) -> None:
 
 def _stop_executor() -> None:
     signals.worker_process_shutdown.send(None, pid=os.getpid(), exitcode=0)
+
+
+def _announce_if_expired(queue: Queuety, event: JobEvent) -> None:
+    """A task that expires before its retry is buried, and not cancelled."""
+    if isinstance(event.error, RecordedError) and event.error.type == "JobExpired":
+        _announce_revoked(queue, event)
 
 
 def _announce_revoked(queue: Queuety, event: JobEvent) -> None:
