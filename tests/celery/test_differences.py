@@ -343,6 +343,15 @@ def test_a_retry_that_expires_is_announced_as_revoked(app, advance):
 
 
 @on_sqlite
+def test_an_immutable_group_or_header_takes_no_result(app):
+    members = (add.s(100) | group(add.s(1), add.s(2)).set(immutable=True))()
+    summed = (add.s(100) | chord([add.s(1), add.s(2)], total.s()).set(immutable=True))()
+    app.flush()
+
+    assert (members.get(0), summed.get(0)) == ([1, 2], 3)
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

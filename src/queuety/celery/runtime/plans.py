@@ -46,8 +46,9 @@ class Planner:
             errbacks=[self.plan(each) for each in listed(options.pop("link_error", None))],
         )
         task_id, args, kwargs = options.pop("task_id", None), signature.args, signature.kwargs
+        node.is_immutable = signature.immutable
         if "tasks" not in signature:
-            node.id, node.is_immutable = str(task_id or node.id), signature.immutable
+            node.id = str(task_id or node.id)
             node.call = messages.call_of(signature.task, args, kwargs, options)
             node.call.request |= {"group": group_id} if group_id else {}
         elif isinstance(signature, group):
@@ -108,12 +109,11 @@ class Canvas:
         return result
 
     async def _with_errbacks(self, node: Node, given: list[Any], failed_id: str | None) -> Any:
+        if node.is_immutable:
+            given, failed_id = [], None
         try:
             if node.kind == "task":
-                is_deaf = node.is_immutable
-                return await self._runner.call(
-                    node, [] if is_deaf else given, None if is_deaf else failed_id
-                )
+                return await self._runner.call(node, given, failed_id)
             if node.kind == "group":
                 return await self._all([self._node(one, given, failed_id) for one in node.members])
             return await self._in_turn(node.members, given, failed_id)
