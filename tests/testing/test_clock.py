@@ -36,6 +36,16 @@ def test_a_schedule_fires_by_the_moved_clock(app):
     assert app.jobs()[0].created_at.date() == clock.now().date()
 
 
+def test_a_schedule_fires_by_a_clock_that_was_moved_back(app):
+    app.schedule("nightly", Tidy(), cron="30 2 * * *")
+    clock = Clock(app)
+    clock.move_to(datetime(2020, 1, 1, 2, 0, tzinfo=UTC))
+    assert app.flush() == 0
+
+    clock.advance(timedelta(hours=1))
+    assert app.flush() == 1
+
+
 def test_a_scratch_database_lasts_for_its_block(tmp_path):
     with Queuety(tmp_path / "real.db", auto_migrate=False) as app:
         with scratch_database(app):

@@ -64,7 +64,8 @@ class Declaration:
     @property
     def age(self) -> float:
         """Seconds since it was declared. A tick in that time is due, though no worker saw it."""
-        return monotonic() + self._core.clock_offset - self._declared_at
+        age = monotonic() + self._core.clock_offset - self._declared_at
+        return max(age, 0)  # a test may have moved the clock back
 
     def draft(self) -> Draft:
         """A handler may have been registered below its schedule, so a name is looked up again."""
