@@ -46,6 +46,18 @@ def test_a_schedule_fires_by_a_clock_that_was_moved_back(app):
     assert app.flush() == 1
 
 
+def test_a_scratch_database_owes_no_tick_from_before_it(tmp_path):
+    with Queuety(tmp_path / "real.db") as app:
+        app.schedule("sync", Tidy(), every=300)
+        Clock(app).advance(400)  # as when a long suite imported the app at its start
+        with scratch_database(app):
+            assert app.flush() == 0
+            Clock(app).advance(300)
+            assert app.flush() == 1
+
+        assert app.flush() == 1
+
+
 def test_a_scratch_database_lasts_for_its_block(tmp_path):
     with Queuety(tmp_path / "real.db", auto_migrate=False) as app:
         with scratch_database(app):

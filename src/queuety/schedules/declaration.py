@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -66,6 +66,12 @@ class Declaration:
         """Seconds since it was declared. A tick in that time is due, though no worker saw it."""
         age = monotonic() + self._core.clock_offset - self._declared_at
         return max(age, 0)  # a test may have moved the clock back
+
+    def renewed(self) -> Declaration:
+        """A copy that was declared just now."""
+        new = copy(self)
+        new._declared_at = monotonic() + self._core.clock_offset
+        return new
 
     def draft(self) -> Draft:
         """A handler may have been registered below its schedule, so a name is looked up again."""

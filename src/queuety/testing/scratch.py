@@ -27,5 +27,8 @@ def scratch_database(app: Queuety, url: str | os.PathLike[str] | None = None) ->
             replace(usual, database_url=scratch, auto_migrate=True, durability="normal")
         )
         stack.callback(core.reconfigure, usual)
+        # Or a test would owe ticks for however long the suite had been running.
+        stack.callback(core.schedules.update, dict(core.schedules))
+        core.schedules.update({name: one.renewed() for name, one in core.schedules.items()})
         stack.enter_context(Clock(app))
         yield stack.enter_context(app.activate())
