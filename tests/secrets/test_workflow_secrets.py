@@ -2,8 +2,9 @@ from typing import TypedDict
 
 import pytest
 
-from queuety import Bury, Secret, durable
+from queuety import Bury, OptionError, Secret, durable
 from queuety.support import redaction
+from tests.secrets.secret_jobs import Charge
 
 pytestmark = pytest.mark.databases("sqlite")
 charged = []
@@ -58,3 +59,13 @@ def test_a_scheduled_workflow_keeps_its_secrets(app, dump):
     flow, function = (app.workflow_status(tick.result(0)) for tick in ticks)
     assert (flow.state["digits"], function.result) == ("rd", "rd")
     assert "private-card" not in dump() + repr(app.schedules())
+
+
+def test_a_schedule_whose_hook_has_a_secret_can_be_declared_twice(app):
+    def declare(card):
+        app.schedule("pay", paying.pending("card").catch(Charge(7, card)), cron="@yearly")
+
+    declare("private-card")
+    declare("private-card")
+    with pytest.raises(OptionError, match="in another way"):
+        declare("another-card")

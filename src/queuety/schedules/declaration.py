@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import copy, deepcopy
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import msgspec
 
 from queuety.dispatch.drafting import draft
 from queuety.dispatch.pending import PendingJob, parts_of
-from queuety.errors import OptionError
+from queuety.errors import OptionError, PayloadError
 from queuety.jobs.drafts import Draft
 from queuety.jobs.job import Job
 from queuety.jobs.options import check_options, overridden
@@ -91,7 +92,18 @@ def _plain(core: Core, job: Draft) -> Draft:
     """No two encryptions of a payload are the same."""
     plain = core.registry.keyring.plain
     nested = map_encrypted(decode_json(plain(job.payload)), plain)  # as in a workflow's state
-    return msgspec.structs.replace(job, payload=repr(nested))
+    return msgspec.structs.replace(job, payload=repr(_with_plain_texts(nested, plain)))
+
+
+def _with_plain_texts(data: object, plain: Callable[[str], str]) -> object:
+    """A workflow's plan holds the payloads of its hooks as text."""
+    if isinstance(data, dict):
+        return {key: _with_plain_texts(item, plain) for key, item in data.items()}
+    if isinstance(data, list):
+        return [_with_plain_texts(item, plain) for item in data]
+    with suppress(PayloadError):  # it only looks like one of ours
+        return plain(data) if isinstance(data, str) else data
+    return data
 
 
 def encode_draft(job: Draft) -> str:
