@@ -84,6 +84,9 @@ def _sum_up(evidence: Evidence, seconds: float) -> None:
         f"  {evidence.job_count:,} jobs acknowledged, {len(evidence.blows)} faults, "
         f"{seconds:.0f} s; {repeated:,} jobs were repeated and {buried:,} buried"
     )
+    last_fault = max((blow.start for blow in evidence.blows), default=0)
+    early = sum(runs[0].start < last_fault for runs in evidence.runs.values() if runs)
+    click.echo(f"  {early:,} jobs had started before the last fault")
     unrun = evidence.hooks_lost_at.keys() - evidence.hooks
     click.echo(f"  {len(evidence.hooks):,} hooks ran, and {len(unrun)} were lost to crashes first")
     for name, count in Counter(blow.name for blow in evidence.blows).most_common():

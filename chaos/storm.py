@@ -12,7 +12,10 @@ from chaos.evidence import EVERYONE
 from chaos.gathering import leftover_rows
 
 SECONDS_BETWEEN_FAULTS = 0.8
-START_UP_SECONDS = 2  # a node is spared for this long, or little work would get done
+# Little work would get done if a node were not spared as it starts, and a worker after each fault.
+START_UP_SECONDS = 2
+WORK_SECONDS = 1  # from its first job
+IDLE_SECONDS = 6  # if it starts none
 STALL_SECONDS = 120
 WORKERS = (["--workers", "2"], ["--workers", "2"], ["--concurrency", "4"], [])
 PRODUCERS = 2
@@ -25,6 +28,7 @@ class Storm:
         self._jobs_left = job_count
         self._faults_left = fault_count
         self._courses: dict[object, faults.Course] = {}  # by what each keeps busy
+        self._spared_until: dict[int, float] = {}  # by a worker's process id
         self._reader = log.Reader(cluster.log)
         self._faults = {n: f for n, f in faults.FAULTS.items() if f.needs in cluster.offers}
         rate = 1.3 * job_count / (max(fault_count, 1) * SECONDS_BETWEEN_FAULTS) / PRODUCERS
@@ -51,11 +55,14 @@ class Storm:
         fault, draw = self._faults[name], random.Random(self._choices.random())
         is_general = fault.strikes == "everyone"
         nodes = self._cluster.producers if fault.strikes == "producers" else self._cluster.workers
-        while not (targets := [None] if is_general else list(filter(has_started, nodes))) or (
+        while not (targets := [None] if is_general else list(filter(self._may_strike, nodes))) or (
             (target := draw.choice(targets)) in self._courses
         ):
             self._pass_time(0.05)
         self._begin(name, target, draw)
+
+    def _may_strike(self, node: Node) -> bool:
+        return has_started(node) and time.time() >= self._spared_until.get(node.process.pid, 0)
 
     def _begin(self, name: str, target: Node | None, draw: random.Random) -> None:
         victim = target.process.pid if target else EVERYONE
@@ -69,14 +76,22 @@ class Storm:
             for target, course in list(self._courses.items()):
                 if next(course, "over") == "over":
                     del self._courses[target]
+                    if target in self._cluster.workers:
+                        self._spared_until[target.process.pid] = time.time() + IDLE_SECONDS
             for node in {*self._cluster.workers, *self._cluster.producers} - set(self._courses):
                 if not node.is_running:
                     raise RuntimeError(f"a process ended with no fault: see {node.output}")
             if time.monotonic() >= ends_at:
                 break
             time.sleep(0.02)
-        acknowledged = (e.detail for e in self._reader.new_entries() if e.event == "ack")
-        self._jobs_left -= sum(map(int, acknowledged))
+        self._read_log()
+
+    def _read_log(self) -> None:
+        for entry in self._reader.new_entries():
+            if entry.event == "ack":
+                self._jobs_left -= int(entry.detail)
+            elif entry.event == "start" and (until := self._spared_until.get(entry.parent)):
+                self._spared_until[entry.parent] = min(until, entry.at + WORK_SECONDS)
 
 
 def calm(cluster: Cluster) -> None:
