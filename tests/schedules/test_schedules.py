@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from harness.databases import run_sql
 from harness.waiting import wait_until
 from queuety import Job, OptionError, PayloadError, Queuety, ScheduleNotFound
 from queuety.schedules.timing import check_timing
@@ -163,6 +164,21 @@ def test_an_added_schedule_is_anybodys_until_it_is_removed(app, make_app, advanc
     app.remove_schedule("report")
     with pytest.raises(ScheduleNotFound, match="no schedule 'report'"):
         app.run_schedule("report")
+
+
+def test_a_zone_that_this_machine_lacks_stops_no_listing_and_can_be_replaced(
+    app, database_url, caplog
+):
+    app.add_schedule("nightly", Tick(), cron="30 2 * * *", timezone=WARSAW)
+    run_sql(database_url, "UPDATE queuety_schedules SET timing = REPLACE(timing, 'Europe', 'Mars')")
+
+    assert app.flush() == 0
+    assert "The time zone of schedule 'nightly' is unknown here" in caplog.text
+    assert [(one.timezone, one.next_run_at) for one in app.schedules()] == [("Mars/Warsaw", None)]
+
+    app.schedule("nightly", Tick(), cron="30 2 * * *")
+    app.flush()
+    assert [(one.timezone, one.active) for one in app.schedules()] == [("UTC", True)]
 
 
 def test_a_schedule_in_code_can_be_listed_and_run_before_any_worker_starts(app):

@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
-from zoneinfo import ZoneInfoNotFoundError
 
 from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.schedules import firing
@@ -154,10 +153,7 @@ class Scheduler:
                 self._ticks[row.name] = _Tick(at, may_wait, row, timing.overlap == "buffer")
 
     def _next_tick(self, row: ScheduleRow, timing: Timing) -> float:
-        try:
-            return timing.tick_after(row.counted_from)
-        except ZoneInfoNotFoundError:
-            if timing.timezone not in self._unknown_zones:
-                self._unknown_zones.add(timing.timezone)
-                logger.error("The time zone of schedule %r is unknown here", row.name)
-            return inf
+        if timing.lacks_zone and timing.timezone not in self._unknown_zones:
+            self._unknown_zones.add(timing.timezone)
+            logger.error("The time zone of schedule %r is unknown here", row.name)
+        return timing.tick_after(row.counted_from)

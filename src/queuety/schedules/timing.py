@@ -39,10 +39,15 @@ class Timing(msgspec.Struct, frozen=True):
     overlap: str
     starts_run: bool | msgspec.UnsetType = msgspec.UNSET  # its job starts a workflow
 
+    @property
+    def lacks_zone(self) -> bool:
+        """A stored zone may be missing from this machine's zone database."""
+        return bool(self.cron) and not _is_zone(self.timezone)
+
     def tick_after(self, moment: float) -> float:
         if self.every:
             return moment + self.every
-        return _cron_tick_after(str(self.cron), self.timezone, moment)
+        return inf if self.lacks_zone else _cron_tick_after(str(self.cron), self.timezone, moment)
 
     def caught_up(self, counted_from: float, now: float) -> float:
         """Where to count from once every tick up to `now` is dealt with. Intervals never drift."""
@@ -76,11 +81,19 @@ def check_timing(cron: object, every: object, timezone: object, overlap: object)
 
 
 def _zone(timezone: object) -> str:
+    name = str(timezone).strip()  # a ZoneInfo gives its key
+    if not _is_zone(name):
+        raise checks.refusal("timezone", "a name such as 'Europe/Warsaw'", timezone)
+    return name
+
+
+@lru_cache(maxsize=1024)
+def _is_zone(name: str) -> bool:
     try:
-        name = timezone.key if isinstance(timezone, ZoneInfo) else str(timezone).strip()
-        return str(_zone_named(name))
+        _zone_named(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise checks.refusal("timezone", "a name such as 'Europe/Warsaw'", timezone) from None
+        return False
+    return True
 
 
 def _zone_named(name: str) -> tzinfo:
