@@ -116,6 +116,25 @@ def test_a_retry_whose_new_payload_is_refused_buries_its_job(app, database_url):
     assert "as told by a trigger" in app.job(handle).errors[0].message
 
 
+@on_sqlite
+def test_a_retry_whose_error_is_refused_keeps_its_new_payload(app, database_url):
+    handle = app.dispatch(Echo())
+    job = claim(app)
+    run_sql(
+        database_url,
+        "CREATE TRIGGER refusal BEFORE INSERT ON queuety_errors WHEN instr(new.message, '€') "
+        "BEGIN SELECT RAISE(ABORT, 'as in a database that is in Latin-1'); END",
+    )
+    outcome = Outcome(job.id, job.claim, Ending.FAILED, failure=Failure("Error", "5 € short"))
+    outcome.retry_payload = '{"text":"new"}'
+
+    answer(app, PendingWrites([outcome]), lambda: None)
+
+    record = app.job(handle)
+    assert (record.status, record.payload) == ("pending", {"text": "new"})
+    assert [error.message for error in record.errors] == [r"5 \u20ac short"]
+
+
 def refuse_updates(database_url, condition):
     run_sql(
         database_url,

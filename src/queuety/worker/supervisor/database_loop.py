@@ -243,12 +243,17 @@ class DatabaseLoop:
             writes.outcomes.remove(outcome)
 
     def _record_alone(self, outcome: Outcome) -> None:
-        try:
-            self._store.write(outcomes.record, [outcome])
-        except DatabaseUnavailable:
-            raise
-        except DatabaseError as error:
-            self._store.write(outcomes.record, [_sanitized(outcome, error)])
+        """A retry is given up last, since it may be only its error that is refused."""
+        for cut_down in (_sanitized, _without_retry):
+            try:
+                self._store.write(outcomes.record, [outcome])
+            except DatabaseUnavailable:
+                raise
+            except DatabaseError as error:
+                outcome = cut_down(outcome, error)
+            else:
+                return
+        self._store.write(outcomes.record, [outcome])
 
 
 def _sanitized(refused: Outcome, error: DatabaseError) -> Outcome:
@@ -256,9 +261,15 @@ def _sanitized(refused: Outcome, error: DatabaseError) -> Outcome:
     if outcome.result is not None:
         outcome.result, outcome.note = None, f"its result could not be stored: {error!a}"[:1000]
         outcome.forgo_fast_path()
-    if outcome.retry_payload:  # a retry with the old one is not what it asked for
-        outcome.ending, outcome.retry_payload = Ending.GAVE_UP, None
-        outcome.failure = Failure(type(error).__name__, f"its new payload was refused: {error}")
     if outcome.failure:
         outcome.failure = outcome.failure.in_ascii()
+    return outcome
+
+
+def _without_retry(refused: Outcome, error: DatabaseError) -> Outcome:
+    outcome = copy(refused)
+    if outcome.retry_payload:  # a retry with the old one is not what it asked for
+        failure = Failure(type(error).__name__, f"its new payload was refused: {error}")
+        outcome.ending, outcome.retry_payload = Ending.GAVE_UP, None
+        outcome.failure = failure.in_ascii()
     return outcome
