@@ -352,6 +352,17 @@ def test_an_immutable_group_or_header_takes_no_result(app):
 
 
 @on_sqlite
+def test_a_group_or_a_chain_stays_immutable_inside_another(app):
+    deaf_group = group(add.s(1), add.s(2)).set(immutable=True)
+    deaf_chain = (add.s(1) | add.s(2)).set(immutable=True)
+    members = (add.s(100) | group(deaf_group, add.s(3)))()
+    last = (add.s(100) | (deaf_chain | add.s(3)))()
+    app.flush()
+
+    assert (members.get(0), last.get(0)) == ([1, 2, 103], 6)
+
+
+@on_sqlite
 def test_ignore_ends_a_chain_and_reject_buries(app):
     ignored, rejected = (stop.si("ignore") | add.si(1))(), stop.delay("reject")
     app.flush()

@@ -174,7 +174,8 @@ class chain(_Composite):
     """Tasks that run in turn. Each gets the result of the one before."""
 
     def __or__(self, other: Any) -> Signature:  # type: ignore[override]
-        if not isinstance(other, Signature) or self.options or self.args or self.kwargs:
+        is_bare = not (self.options or self.args or self.kwargs or self.immutable)
+        if not (isinstance(other, Signature) and is_bare):
             return super().__or__(other)
         return chain(*self.tasks, other)  # flat, however long it grows
 

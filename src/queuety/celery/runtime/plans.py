@@ -71,7 +71,8 @@ class Planner:
 def _flat(whole: Signature) -> Iterator[Signature]:
     for each in whole["tasks"]:
         is_bare_group = isinstance(each, group) and not (each.options or each.args or each.kwargs)
-        yield from _flat(each) if is_bare_group else [each]
+        for member in _flat(each) if is_bare_group else [each]:
+            yield member.clone().set(immutable=True) if each.immutable else member
 
 
 class Stopped(Exception):
