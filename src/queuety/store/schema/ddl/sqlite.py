@@ -10,6 +10,7 @@ from queuety.store.schema.ddl.base import Ddl
 
 if TYPE_CHECKING:
     from queuety.store.db.database import Database
+    from queuety.store.db.transaction import Transaction
 
 
 class SQLiteDdl(Ddl):
@@ -18,4 +19,11 @@ class SQLiteDdl(Ddl):
     index_query = text("SELECT 1 FROM pragma_index_list(:table) WHERE name = :name COLLATE NOCASE")
 
     def build_index(self, store: Database, index: Index) -> None:
-        store.write_unchecked(lambda tx: self.run(tx, self.create_index(index)))
+        store.write_unchecked(lambda tx: self._build(tx, index))
+
+    def _build(self, tx: Transaction, index: Index) -> None:
+        tx.run_text("PRAGMA temp_store = FILE")  # or the whole table is sorted in memory
+        try:
+            self.run(tx, self.create_index(index))
+        finally:
+            tx.run_text("PRAGMA temp_store = MEMORY")
