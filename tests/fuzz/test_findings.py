@@ -77,10 +77,16 @@ def test_a_time_keeps_its_fold_and_zone_as_a_key_and_in_a_set(queue, moment):
         assert repr(queue.dispatch_sync(job_class(annotation)(value)).field) == repr(value)
 
 
-def test_an_offset_of_under_a_second_is_refused(queue):
-    moment = datetime(2030, 1, 1, tzinfo=timezone(timedelta(microseconds=1)))
+@pytest.mark.parametrize("naive", [datetime(2030, 1, 1), time(0)], ids=repr)
+def test_an_offset_of_under_a_second_is_refused(queue, naive):
+    moment = naive.replace(tzinfo=timezone(timedelta(microseconds=1)))
     with pytest.raises(PayloadError, match="under a second"):
-        queue.dispatch(job_class(datetime)(moment))
+        queue.dispatch(job_class(type(naive))(moment))
+
+
+def test_a_mysql_host_with_a_stray_bracket_is_named(passwords):
+    with pytest.raises(ConfigurationError, match="bad host or port"):
+        Queuety("mysql://p[::1]/db").stats()
 
 
 def test_a_url_must_be_utf_8():
@@ -99,9 +105,10 @@ def test_a_cron_expression_with_a_huge_number_is_refused(queue):
         queue.add_schedule("name", "mirror", cron=f"{'9' * 5000} * * * *")
 
 
-def test_a_huge_number_is_no_flag():
+@pytest.mark.parametrize("value", [HUGE, [HUGE]], ids=["alone", "in a list"])
+def test_a_huge_number_is_no_flag(value):
     with pytest.raises(ConfigurationError, match="auto_migrate"):
-        Queuety(auto_migrate=HUGE)
+        Queuety(auto_migrate=value)
 
 
 def test_a_chunk_key_may_have_bytes_that_are_not_utf_8(queue):

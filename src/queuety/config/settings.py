@@ -98,7 +98,7 @@ def _from_text(text: str) -> object:
 
 
 def _flag(what: str, value: object) -> bool:
-    word = "" if isinstance(value, int) and abs(value) > 1 else str(value).lower()
+    word = str(value).lower() if isinstance(value, str) or value in (0, 1) else ""
     if word not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
         raise checks.refusal(what, "true or false", value)
     return word in ("true", "1", "yes", "on")

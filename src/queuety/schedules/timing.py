@@ -81,7 +81,7 @@ def check_timing(cron: object, every: object, timezone: object, overlap: object)
 
 
 def _zone(timezone: object) -> str:
-    name = str(timezone).strip()  # a ZoneInfo gives its key
+    name = str(timezone).strip() if isinstance(timezone, str | tzinfo) else ""
     if not _is_zone(name):
         raise checks.refusal("timezone", "a name such as 'Europe/Warsaw'", timezone)
     return name

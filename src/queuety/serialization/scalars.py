@@ -115,8 +115,14 @@ class Time(Textual):
         if value.tzinfo and value.utcoffset() is None and not zone_name(value.tzinfo):
             raise Fault(f"the zone of {value!r} has no name to store; use zoneinfo.ZoneInfo")
         if value.tzinfo or value.fold:
+            _check_offset(value)
             may_differ.set(True)
         return data
+
+
+def _check_offset(value: datetime | time) -> None:
+    if (offset := value.utcoffset()) and abs(offset.total_seconds()) < 1:
+        raise Fault(f"the offset of {value!r} is under a second, which Python reads as none")
 
 
 def zone_name(zone: tzinfo | None) -> str | None:
@@ -135,8 +141,8 @@ class DateTime(Codec):
         if not isinstance(value, datetime):
             raise wrong_type("datetime", value)
         key = value.tzinfo.key if isinstance(value.tzinfo, ZoneInfo) else None
-        if not key and (offset := value.utcoffset()) and abs(offset.total_seconds()) < 1:
-            raise Fault(f"the offset of {value!r} is under a second, which Python reads as none")
+        if not key:
+            _check_offset(value)
         if value.fold or (not key and zone_name(value.tzinfo)):
             may_differ.set(True)
         return f"{value.isoformat()}[{key}]" if key else value.isoformat()

@@ -15,7 +15,7 @@ from sqlalchemy import make_url
 from sqlalchemy.dialects.mysql import mysqldb, pymysql
 
 from queuety.config.settings import Settings
-from queuety.errors import DatabaseError, DatabaseUnavailable
+from queuety.errors import ConfigurationError, DatabaseError, DatabaseUnavailable
 from queuety.store.db.dialects.base import Contention
 from queuety.store.db.dialects.connecting import mysql_tls
 from queuety.store.db.dialects.server import ServerDialect
@@ -52,7 +52,10 @@ _USUAL_SESSION = (
 
 class MySQLConnections(ServerDialect):
     def __init__(self, settings: Settings) -> None:
-        self._url = make_url(settings.database_url.text)
+        try:
+            self._url = make_url(settings.database_url.text)
+        except ValueError:  # its message may quote part of a password
+            raise ConfigurationError(f"{settings.database_url} has a bad host or port") from None
         self._is_mysqlclient = self._url.drivername.endswith("+mysqldb")
         self._driver = require(
             *(("MySQLdb", "mysqlclient") if self._is_mysqlclient else ("pymysql", "mysql"))
