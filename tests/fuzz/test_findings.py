@@ -77,9 +77,11 @@ def test_a_time_keeps_its_fold_and_zone_as_a_key_and_in_a_set(queue, moment):
         assert repr(queue.dispatch_sync(job_class(annotation)(value)).field) == repr(value)
 
 
-@pytest.mark.parametrize("naive", [datetime(2030, 1, 1), time(0)], ids=repr)
-def test_an_offset_of_under_a_second_is_refused(queue, naive):
-    moment = naive.replace(tzinfo=timezone(timedelta(microseconds=1)))
+@pytest.mark.parametrize(
+    ("naive", "minutes"), [(datetime(2030, 1, 1), 0), (time(0), 0), (time(0), 47)], ids=repr
+)
+def test_an_offset_that_would_lose_its_microseconds_is_refused(queue, naive, minutes):
+    moment = naive.replace(tzinfo=timezone(timedelta(minutes=minutes, microseconds=1)))
     with pytest.raises(PayloadError, match="under a second"):
         queue.dispatch(job_class(type(naive))(moment))
 
@@ -92,6 +94,11 @@ def test_a_mysql_host_with_a_stray_bracket_is_named(passwords):
 def test_a_url_must_be_utf_8():
     with pytest.raises(ConfigurationError, match="not UTF-8"):
         Queuety("postgresql://\udc80ann@localhost/db")
+
+
+def test_a_path_must_be_one_that_the_system_can_spell():
+    with pytest.raises(ConfigurationError, match="a path that cannot be followed"):
+        Queuety("\ud800.db")
 
 
 def test_a_percent_sign_that_spells_no_character_is_named(passwords):

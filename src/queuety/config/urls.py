@@ -58,7 +58,7 @@ class DatabaseUrl(msgspec.Struct, frozen=True):
         try:
             # Resolved now, so that a later chdir cannot send jobs to a stray file.
             return cls("sqlite", f"sqlite:///{Path(path).expanduser().resolve()}")
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, UnicodeError) as error:
             raise OptionError(f"{what} is a path that cannot be followed: {error}") from None
 
     @classmethod

@@ -114,15 +114,11 @@ class Time(Textual):
         data = super().dump(value, depth)
         if value.tzinfo and value.utcoffset() is None and not zone_name(value.tzinfo):
             raise Fault(f"the zone of {value!r} has no name to store; use zoneinfo.ZoneInfo")
+        if (offset := value.utcoffset()) and offset.microseconds:  # which `==` overlooks
+            raise Fault(f"the offset of {value!r} has a part under a second, which would be lost")
         if value.tzinfo or value.fold:
-            _check_offset(value)
             may_differ.set(True)
         return data
-
-
-def _check_offset(value: datetime | time) -> None:
-    if (offset := value.utcoffset()) and abs(offset.total_seconds()) < 1:
-        raise Fault(f"the offset of {value!r} is under a second, which Python reads as none")
 
 
 def zone_name(zone: tzinfo | None) -> str | None:
@@ -141,8 +137,8 @@ class DateTime(Codec):
         if not isinstance(value, datetime):
             raise wrong_type("datetime", value)
         key = value.tzinfo.key if isinstance(value.tzinfo, ZoneInfo) else None
-        if not key:
-            _check_offset(value)
+        if not key and (offset := value.utcoffset()) and abs(offset.total_seconds()) < 1:
+            raise Fault(f"the offset of {value!r} is under a second, which Python reads as none")
         if value.fold or (not key and zone_name(value.tzinfo)):
             may_differ.set(True)
         return f"{value.isoformat()}[{key}]" if key else value.isoformat()
