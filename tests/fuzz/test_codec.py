@@ -47,7 +47,8 @@ def _containers(inner):
     return st.builds(of, inner, inner, hashable_types).flatmap(st.sampled_from)
 
 
-other_types = st.sampled_from([(Row, st.from_type(Row)), (dict[str, Any], json_values)])
+json_objects = st.dictionaries(texts, json_values, max_size=3)
+other_types = st.sampled_from([(Row, st.from_type(Row)), (dict[str, Any], json_objects)])
 types = st.recursive(hashable_types | other_types, _containers, max_leaves=4)
 
 

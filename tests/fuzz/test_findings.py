@@ -1,6 +1,8 @@
 """What fuzzing has found, kept as plain tests."""
 
 from datetime import datetime, time, timedelta, timezone
+from decimal import Decimal
+from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
@@ -91,6 +93,10 @@ def test_a_mysql_host_with_a_stray_bracket_is_named(passwords):
         Queuety("mysql://p[::1]/db").stats()
 
 
+def test_an_int_in_a_union_with_float_comes_back_as_that_float(queue):
+    assert repr(queue.dispatch_sync(job_class(dict[str, Any] | float)(0)).field) == "0.0"
+
+
 def test_a_url_must_be_utf_8():
     with pytest.raises(ConfigurationError, match="not UTF-8"):
         Queuety("postgresql://\udc80ann@localhost/db")
@@ -112,8 +118,8 @@ def test_a_cron_expression_with_a_huge_number_is_refused(queue):
         queue.add_schedule("name", "mirror", cron=f"{'9' * 5000} * * * *")
 
 
-@pytest.mark.parametrize("value", [HUGE, [HUGE]], ids=["alone", "in a list"])
-def test_a_huge_number_is_no_flag(value):
+@pytest.mark.parametrize("value", [HUGE, [HUGE], Decimal("sNaN")], ids=["huge", "list", "NaN"])
+def test_a_number_that_cannot_be_printed_or_compared_is_no_flag(value):
     with pytest.raises(ConfigurationError, match="auto_migrate"):
         Queuety(auto_migrate=value)
 

@@ -98,7 +98,8 @@ def _from_text(text: str) -> object:
 
 
 def _flag(what: str, value: object) -> bool:
-    word = str(value).lower() if isinstance(value, str) or value in (0, 1) else ""
+    is_word = isinstance(value, str) or (isinstance(value, int) and value in (0, 1))
+    word = str(value).lower() if is_word else ""
     if word not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
         raise checks.refusal(what, "true or false", value)
     return word in ("true", "1", "yes", "on")
