@@ -117,8 +117,7 @@ class Passages:
         self._results = results
         self._figures = {each.key: each for each in results.figures if each.contender != BASELINE}
         self._origin = self._ours("drain", "postgresql").origin
-        origins = {each.origin for each in self._figures.values()} - {self._origin}
-        self._marks = dict(zip(sorted(origins), MARKS, strict=False))
+        self._marks: dict[str, str] = {}  # of the other origins that passages have shown so far
 
     def headline(self) -> str:
         def lead(database: str, peer: str) -> str:
@@ -205,7 +204,9 @@ class Passages:
             return ""
         suffix = SUFFIXES.get(figure.unit, f" {figure.unit}")
         value = _rounded(figure.median, digits=3 if figure.median >= 100 else 2)
-        return f"{value}{suffix}{self._marks.get(figure.origin, '')}"
+        if figure.origin == self._origin:
+            return f"{value}{suffix}"
+        return f"{value}{suffix}{self._marks.setdefault(figure.origin, MARKS[len(self._marks)])}"
 
     def _by_queue(self, columns: Mapping[str, str], databases: Sequence[str]) -> str:
         rows = [

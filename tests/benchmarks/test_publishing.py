@@ -36,6 +36,12 @@ def test_a_table_has_what_was_measured_and_marks_what_came_from_elsewhere():
     ]
 
 
+def test_a_figure_that_is_not_shown_gets_no_footnote():
+    assert "elsewhere" not in passage(
+        "setup", figure("unshown", "celery", "redis", 1, origin="elsewhere")
+    )
+
+
 def test_a_peer_wins_with_a_higher_rate_or_a_lower_cost():
     lines = passage(
         "where_others_win",
