@@ -168,11 +168,14 @@ class Bury(BaseException):
 
 
 def refusal(what: str, expected: str, value: object) -> OptionError:
+    return OptionError(f"{what} must be {expected}, not {short_repr(value)}")
+
+
+def short_repr(value: object) -> str:
     try:
-        shown = reprlib.repr(value)
+        return reprlib.repr(value)
     except ValueError:  # Python will not print one
-        shown = "a number with thousands of digits"
-    return OptionError(f"{what} must be {expected}, not {shown}")
+        return "a number with thousands of digits"
 
 
 def duration(what: str, value: object, *, positive: bool = False) -> float:

@@ -12,6 +12,7 @@ from queuety import ConfigurationError, DatabaseError, OptionError, PayloadError
 from queuety.celery import Celery
 from queuety.jobs.policy import decode_policy
 from tests.fuzz.test_codec import job_class
+from tests.jobs.test_payloads import Colour
 
 HUGE = 10**5000  # Python refuses to print it
 NESTED = "[" * 100_000
@@ -95,6 +96,11 @@ def test_a_mysql_host_with_a_stray_bracket_is_named(passwords):
 
 def test_an_int_in_a_union_with_float_comes_back_as_that_float(queue):
     assert repr(queue.dispatch_sync(job_class(dict[str, Any] | float)(0)).field) == "0.0"
+
+
+def test_a_huge_number_is_refused_beside_an_enum_in_a_union(queue):
+    with pytest.raises(PayloadError):
+        queue.dispatch(job_class(tuple[Colour, ...] | list[int])([HUGE]))
 
 
 def test_a_url_must_be_utf_8():

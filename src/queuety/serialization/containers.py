@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from queuety.errors import short_repr
 from queuety.serialization.codec import Codec
 from queuety.serialization.encryption import hidden_in
 from queuety.serialization.errors import Fault, wrong_type
@@ -124,7 +125,7 @@ class KeyedDict(Codec):
         data = {}
         for key, item in value.items():
             if key not in self.fields:
-                raise Fault(f"has the undeclared key {key!r}")
+                raise Fault(f"has the undeclared key {short_repr(key)}")
             try:
                 data[key] = self.fields[key].dump(item, depth)
             except Fault as fault:

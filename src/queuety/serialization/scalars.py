@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from queuety.errors import short_repr
 from queuety.serialization.codec import Codec, may_be_rounded, may_differ
 from queuety.serialization.errors import Fault, wrong_type
 from queuety.serialization.json_values import check_plain
@@ -180,7 +181,7 @@ class Enumerated(Codec):
             return self.cls(data)
         with suppress(KeyError, TypeError):
             return self.cls[data]
-        raise Fault(f"{data!r} is not a member of {self.cls.__name__}")
+        raise Fault(f"{short_repr(data)} is not a member of {self.cls.__name__}")
 
 
 @dataclass
