@@ -30,7 +30,8 @@ def test_importing_and_making_an_app_loads_nothing_heavy(tmp_path):
     assert not loaded & {"sqlalchemy", "click", "rich", "psycopg", "pymysql", "django", "pytest"}
 
 
-def test_a_feature_is_imported_only_when_it_is_used(tmp_path):
+def test_a_feature_is_imported_only_when_it_is_used(tmp_path, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # it has imports of its own
     script = "import sys, queuety; queuety.Queuety(); print(*sys.modules)"
     loaded = set(python("-c", script, cwd=tmp_path).stdout.split())
     ours = {name.removeprefix("queuety.") for name in loaded if name.startswith("queuety.")}
