@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +24,28 @@ def test_a_flush_enforces_timeouts(app, diary, in_thread):
 
     assert [error_types(app.job(job)) for job in jobs] == [["JobTimeout"]] * 2
     assert [hook.type for hook in diary.entries("failed")] == ["JobTimeout"] * 2
+
+
+def test_a_timeout_in_a_thread_leaves_a_debugger_or_coverage_able_to_go_on(tmp_path):
+    script = """
+import sys, threading, time, queuety
+
+app = queuety.Queuety("queue.db")
+
+@app.handler("spin")
+def spin(payload):
+    while True:
+        time.sleep(0.01)
+
+job = app.dispatch("spin", timeout=0.05, max_attempts=1)
+thread = threading.Thread(target=app.flush)
+thread.start()
+thread.join()
+sys.settrace(lambda *_: None)
+print(job.status())
+"""
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True, timeout=60) == "buried\n"
 
 
 @pytest.mark.databases("sqlite")

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 Interrupt: TypeAlias = Callable[[Attempt], bool]  # false if it must be tried again
 
 
+class _Withdrawn(BaseException):
+    pass
+
+
 class ThreadInterrupt:
     """Reaches the thread when it next runs Python code, and so not inside a blocking call."""
 
@@ -29,16 +33,24 @@ class ThreadInterrupt:
         return self.raise_in_thread(type(attempt.stop_error()))
 
     def withdraw(self) -> None:
-        self.raise_in_thread(None)
+        """Called in the thread itself. Replaces any pending exception with one that it catches.
 
-    def raise_in_thread(self, error: type[BaseException] | None) -> bool:
+        Clearing it would leave Python 3.11 expecting one for ever, which hangs traced code.
+        """
+        with suppress(_Withdrawn):
+            self._set_pending(_Withdrawn)
+
+    def raise_in_thread(self, error: type[BaseException]) -> bool:
+        if _is_in_importlib(self._thread):
+            return False
+        self._set_pending(error)
+        return True
+
+    def _set_pending(self, error: type[BaseException]) -> None:
         import ctypes
 
-        if error and _is_in_importlib(self._thread):
-            return False
-        pending = None if error is None else ctypes.py_object(error)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), pending)
-        return True
+        thread = ctypes.c_ulong(self._thread)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(error))
 
 
 class _SignalInterrupt:
