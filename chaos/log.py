@@ -54,9 +54,10 @@ class Reader:
         with self._path.open("rb") as file:
             file.seek(self._offset)
             for line in file:
-                if line.endswith(b"\n"):
-                    self._offset += len(line)
-                    yield msgspec.json.decode(line, type=Entry)
+                if not line.endswith(b"\n"):
+                    return  # it is being written, and its rest would pass for the next line
+                self._offset += len(line)
+                yield msgspec.json.decode(line, type=Entry)
 
 
 @cache
