@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +9,10 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-import msgspec
-from sqlalchemy import case
-
 from queuety.jobs.attempts import HOOK_OWNER, Assignment
 from queuety.jobs.demands import Offers
 from queuety.jobs.policy import decode_policy
-from queuety.store.db.sql import NOW, select_rows, update_rows
+from queuety.store.db.sql import select_rows, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.choosing import Choice, ReadyQueries
 from queuety.store.fairness.lanes import lane_of
@@ -28,6 +24,13 @@ from queuety.store.jobs import (
     expiry_timers,
     newer_jobs,
     superseded,
+)
+from queuety.store.jobs.candidates import (
+    CANDIDATE_COLUMNS,
+    TAKEN,
+    Candidate,
+    assignments_of,
+    new_token,
 )
 from queuety.store.jobs.chunk_claims import ChunkClaim
 from queuety.store.jobs.claim_filter import ClaimFilter
@@ -41,39 +44,11 @@ from queuety.store.limits.gates import Place
 from queuety.store.schema.tables import jobs
 from queuety.store.sequences import claiming
 
-BULKY_PAYLOAD = 16_384  # characters; such a job is not claimed ahead, which bounds memory
-
-
-class _Candidate(msgspec.Struct, gc=False):
-    id: int
-    handler: str
-    payload: Any  # None if bulky
-    attempts: int
-    max_attempts: int
-    waited: float
-    tier: int
-    watched: int
-    policy: str | None
-    held_by: str | None
-    owner: str | None
-    queue: str
-    sort_key: float
-
-
-_COMPUTED = {
-    "payload": case((jobs.c.size <= BULKY_PAYLOAD, jobs.c.payload)),
-    "waited": NOW - jobs.c.available_at,
-}
-_CANDIDATE_COLUMNS = [
-    _COMPUTED[name] if name in _COMPUTED else jobs.c[name] for name in _Candidate.__struct_fields__
-]
-_READY = ReadyQueries(*_CANDIDATE_COLUMNS)
+_READY = ReadyQueries(*CANDIDATE_COLUMNS)
 _PROMOTE = update_rows(jobs).values(state=State.READY)
-_LOCK_MEMBERS = chunk_claims.members_query(*_CANDIDATE_COLUMNS)
+_LOCK_MEMBERS = chunk_claims.members_query(*CANDIDATE_COLUMNS)
 _PAYLOADS = select_rows(jobs, jobs.c.id, jobs.c.payload)
-_TAKE = JobUpdate(
-    state=State.PROCESSING, attempts=jobs.c.attempts + 1, started_at=NOW, held_by=None, note=None
-)
+_TAKE = JobUpdate(**TAKEN)
 
 
 @dataclass
@@ -90,6 +65,7 @@ class Claimed:
     was_cut: bool = False  # it came to a job that may not be claimed ahead
     is_put_off: bool = False  # it needs a transaction of its own
     turns: list[Taken] = field(default_factory=list)  # to advance by, once it is committed
+    rows: list[Candidate] = field(default_factory=list)  # those of `assignments`
 
 
 def promote(tx: Transaction, queues: Sequence[str]) -> None:
@@ -121,7 +97,7 @@ def claim(
         chunks = ChunkClaim(
             tx,
             lambda: _candidates(choice.lock(queues, SLICE)),
-            lambda **where: [_Candidate(*row) for row in tx.rows(_LOCK_MEMBERS, **where)],
+            lambda **where: [Candidate(*row) for row in tx.rows(_LOCK_MEMBERS, **where)],
         )
         candidates = chunks.form(candidates, capacity.free_slots)
     in_hand = candidates + chunks.all_members() if chunks else candidates
@@ -168,7 +144,7 @@ def claim(
     if seconds_left:
         _hand_over_expiries(tx, taken, seconds_left, asked_at)
     more = bool(left_out or out_of_turn) or uncut < found
-    return Claimed(taken, more=more, was_cut=was_cut, turns=used)
+    return Claimed(taken, more=more, was_cut=was_cut, turns=used, rows=candidates)
 
 
 def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> list[Assignment]:
@@ -185,11 +161,11 @@ def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> l
     ]
 
 
-def _candidates(rows: Sequence[Any]) -> list[_Candidate]:
-    return [_Candidate(*row) for row in rows]
+def _candidates(rows: Sequence[Any]) -> list[Candidate]:
+    return [Candidate(*row) for row in rows]
 
 
-def _of_newer_release(tx: Transaction, candidates: Sequence[_Candidate]) -> list[int]:
+def _of_newer_release(tx: Transaction, candidates: Sequence[Candidate]) -> list[int]:
     return [
         job.id
         for job in candidates
@@ -199,7 +175,7 @@ def _of_newer_release(tx: Transaction, candidates: Sequence[_Candidate]) -> list
 
 
 def _hold_out_of_turn(
-    tx: Transaction, queues: Sequence[str], candidates: Sequence[_Candidate]
+    tx: Transaction, queues: Sequence[str], candidates: Sequence[Candidate]
 ) -> set[int]:
     """Gives those that are not at the front of their sequences."""
     if not (keys := _sequences_of(candidates)):
@@ -215,7 +191,7 @@ def _hold_out_of_turn(
     return held
 
 
-def _sequences_of(candidates: Sequence[_Candidate]) -> dict[int, str]:
+def _sequences_of(candidates: Sequence[Candidate]) -> dict[int, str]:
     return {
         job.id: key
         for job in candidates
@@ -223,25 +199,25 @@ def _sequences_of(candidates: Sequence[_Candidate]) -> dict[int, str]:
     }
 
 
-def _comes_before(last: _Candidate | None, queue: str, place: Place, queues: Sequence[str]) -> bool:
+def _comes_before(last: Candidate | None, queue: str, place: Place, queues: Sequence[str]) -> bool:
     """Whether a job comes before the last of a claim, which is None if it has room to spare."""
     if queue not in queues or last is None:
         return queue in queues
     return (queues.index(queue), place) < (queues.index(last.queue), (last.tier, last.id))
 
 
-def _is_provisional(job: _Candidate) -> bool:
+def _is_provisional(job: Candidate) -> bool:
     return job.policy is not None and decode_policy(job.policy).provisional
 
 
-def _leading_provisional(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+def _leading_provisional(candidates: Sequence[Candidate]) -> list[Candidate]:
     """If the first needs its options, all that do get them before anything overtakes it."""
     if candidates and _is_provisional(candidates[0]):
         return [job for job in candidates if _is_provisional(job)]
     return []
 
 
-def _cut(candidates: list[_Candidate], free_slots: int) -> list[_Candidate]:
+def _cut(candidates: list[Candidate], free_slots: int) -> list[Candidate]:
     """Stop at the first job that may not be claimed now. Skipping it would break the order."""
     for position, job in enumerate(candidates):
         # A crash buries the last attempts it finds claimed, so these never wait in an executor.
@@ -257,42 +233,26 @@ def _cut(candidates: list[_Candidate], free_slots: int) -> list[_Candidate]:
 
 
 def _mark(tx: Transaction, worker_id: int, job_ids: set[int]) -> int:
-    token = secrets.randbits(62) + 1
+    token = new_token()
     _TAKE.send(tx, job_ids, claim=token, worker_id=worker_id)
     return token
 
 
 def _take(
-    tx: Transaction, worker_id: int, taken: list[_Candidate], applicants: Mapping[int, Applicant]
+    tx: Transaction, worker_id: int, taken: list[Candidate], applicants: Mapping[int, Applicant]
 ) -> list[Assignment]:
     if not taken:
         return []
     token = _mark(tx, worker_id, {job.id for job in taken})
     bulky = dict(tx.rows(_PAYLOADS, ids=[job.id for job in taken if job.payload is None]))
-    assignments = []
-    for job in taken:
-        payload = bulky[job.id] if job.payload is None else job.payload
-        assignment = Assignment(
-            job.id,
-            token,
-            job.handler,
-            payload,
-            job.queue,
-            job.attempts + 1,
-            job.max_attempts,
-            job.waited,
-        )
-        if job.policy or job.owner or job.watched or applicants:
-            _add_details(assignment, job, applicants.get(job.id))
-        assignments.append(assignment)
-    return assignments
+    return assignments_of(taken, token, bulky, applicants)
 
 
 def _take_members(
     tx: Transaction,
     taken: Sequence[Assignment],
     worker_id: int,
-    members: Mapping[int, list[_Candidate]],
+    members: Mapping[int, list[Candidate]],
 ) -> None:
     """The leader stands for its chunk: it gets the longest timeout, and the owner all share."""
     for leader in taken:
@@ -314,22 +274,3 @@ def _hand_over_expiries(
             leader.start_by = since + min(seconds_left[job_id] for job_id in ids)
             expiring += ids
     expiry_timers.TIMERS.clear(tx, expiring)
-
-
-def _add_details(assignment: Assignment, job: _Candidate, applicant: Applicant | None) -> None:
-    policy = decode_policy(job.policy)
-    assignment.timeout = policy.timeout
-    if applicant:
-        assignment.granted, assignment.offered = tuple(applicant.needs.demands), applicant.offered
-    assignment.owner = job.owner
-    assignment.trace = policy.trace
-    assignment.tags = policy.tags
-    assignment.is_suspect = policy.suspect
-    assignment.has_secrets = policy.encrypted
-    assignment.has_catch = policy.catch is not None
-    assignment.policy = job.policy if policy.provisional else None
-    has_permits = assignment.granted or assignment.offered
-    if has_permits or job.owner or job.watched or policy.unique_for or policy.keep_for:
-        assignment.plain = False
-    elif policy.sequence_key:
-        assignment.plain, assignment.sequence = False, policy.sequence

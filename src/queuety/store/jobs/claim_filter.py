@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
 
 from queuety.errors import CostExceedsBudget
 from queuety.jobs.attempts import HOOK_OWNER, Failure
@@ -11,6 +10,7 @@ from queuety.jobs.demands import Demand, Offers, describe_gate
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lanes import has_key
+from queuety.store.jobs.candidates import Candidate
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import LOCK_JOBS, JobRow, State
 from queuety.store.jobs.transition import apply
@@ -20,17 +20,6 @@ from queuety.store.limits.gates import Place
 from queuety.store.limits.wait_groups import Needs, NeedsUnder
 
 _NO_NEEDS = Needs([])
-
-
-class Candidate(Protocol):
-    id: int
-    handler: str
-    queue: str
-    tier: int
-    policy: str | None
-    held_by: str | None
-    owner: str | None
-    sort_key: float
 
 
 class ClaimFilter:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement
 
 from queuety.store.db.pipeline import Result
-from queuety.store.db.scan_syntax import Scan
+from queuety.store.db.scan_syntax import PostgreSQLScans, Render, Scan, ScanSyntax
 from queuety.store.db.sql import LIMIT, NOW
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.queue_heads import QUEUES
@@ -30,29 +30,35 @@ _LOCK_DUE = Scan(
 
 
 class ReadyScan:
-    """Locks and reads these columns of ready jobs, in the order in which they are to run."""
+    """Locks and reads these columns of ready jobs, in the order in which they are to run.
 
-    def __init__(self, *columns: ColumnElement[Any]) -> None:
-        self._from_head = Scan(
-            lambda syntax, render: syntax.lock_in_order(
-                render(*columns), render(QUEUES), _IS_READY, render(LIMIT)
-            )
-        )
-        self._from_positions = Scan(
-            lambda syntax, render: syntax.lock_for_each(
-                positions_table(render),
-                render(*columns),
-                f"{_IS_READY} AND {FROM_POSITION}",
-                render(LIMIT),
-            )
-        )
+    `within` makes a larger statement of the scan's SQL.
+    """
 
-    def send(self, tx: Transaction, queues: Sequence[str], most: int) -> Result:
+    def __init__(
+        self,
+        *columns: ColumnElement[Any],
+        within: Callable[[str, Render], str] = lambda scan, _: scan,
+    ) -> None:
+        def from_head(syntax: ScanSyntax, render: Render) -> str:
+            scan = syntax.lock_in_order(render(*columns), render(QUEUES), _IS_READY, render(LIMIT))
+            return within(scan, render)
+
+        def from_positions(syntax: PostgreSQLScans, render: Render) -> str:
+            wanted, where = positions_table(render), f"{_IS_READY} AND {FROM_POSITION}"
+            scan = syntax.lock_for_each(wanted, render(*columns), where, render(LIMIT))
+            return within(scan, render)
+
+        self._from_head, self._from_positions = Scan(from_head), Scan(from_positions)
+
+    def send(self, tx: Transaction, queues: Sequence[str], most: int, **values: Any) -> Result:
         if known := tx.store.scan_positions:
             known.rewind(tx)
             if positions := known.of(queues):
-                return tx.send_query(self._from_positions, positions=positions, limit=most)
-        return tx.send_query(self._from_head, queues=queues, limit=most)
+                return tx.send_query(
+                    self._from_positions, positions=positions, limit=most, **values
+                )
+        return tx.send_query(self._from_head, queues=queues, limit=most, **values)
 
 
 class DueJob(NamedTuple):

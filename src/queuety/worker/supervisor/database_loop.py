@@ -16,13 +16,14 @@ from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.jobs.attempts import Ending, Failure, Outcome
 from queuety.store.fairness import worker_turns
 from queuety.store.jobs import expiry, outcomes, recovery, spending
-from queuety.store.jobs.claim import Capacity
+from queuety.store.jobs.claim import Capacity, Claimed
 from queuety.store.jobs.due_work import ALL_QUEUES, DueWork, find_due_work
 from queuety.store.jobs.scan_positions import Positions
 from queuety.worker.options import WorkOptions
 from queuety.worker.pool.pending_writes import PendingWrites
 from queuety.worker.supervisor import cycle, emissions
 from queuety.worker.supervisor.background import in_background
+from queuety.worker.supervisor.direct_claims import DirectClaims
 from queuety.worker.supervisor.inbox import Held, Inbox, Paused
 from queuety.worker.supervisor.maintenance import Maintenance
 from queuety.worker.supervisor.offers import OfferLearner
@@ -64,6 +65,7 @@ class DatabaseLoop:
         self._paused: set[str] = set()
         self._holds: dict[str, int] = {}
         self._learner = OfferLearner()
+        self._direct = DirectClaims()
         self._last_look: tuple[DueWork, float] | None = None
         self._locked_out_since: float | None = None
 
@@ -101,6 +103,8 @@ class DatabaseLoop:
                 break
         if (claimed := reply.written.claimed) and claimed.turns:
             request.turns.advance(claimed.turns, (job.id for job in claimed.assignments))
+        if claimed and self._store.dialect.has_writable_ctes:
+            self._direct.learn(request, claimed)
         return reply
 
     def _cycle(self, request: Request, reply: Reply) -> None:
@@ -154,6 +158,10 @@ class DatabaseLoop:
 
     def _write(self, request: Request) -> tuple[DueWork, Written | None]:
         due_work = self._recent_look(request) or self._look(request)
+        if self._direct.suit(request, due_work):
+            if claimed := self._claim_directly(request, due_work):
+                return due_work, Written(claimed)
+            due_work = self._look(request)
         if self._can_overlap(request, due_work):
             return due_work, self._record_beside_claim(request, due_work)
         if request.writes.outcomes and not due_work.has_maintenance:
@@ -166,6 +174,13 @@ class DatabaseLoop:
         if request.writes or due_work.has_maintenance or (request.capacity and due_work.ready):
             return due_work, self._store.write(cycle.record_and_claim, request, due_work)
         return due_work, None
+
+    def _claim_directly(self, request: Request, due_work: DueWork) -> Claimed | None:
+        write, policies = cycle.complete_and_claim_directly, self._direct.policies
+        request.writes.outcomes, claimed = self._store.write(write, request, due_work, policies)()
+        if claimed is None:
+            self._direct.back_off()
+        return claimed
 
     def _look(self, request: Request) -> DueWork:
         queues, is_busy = self._options.queues, bool(request.writes.outcomes)

@@ -70,6 +70,7 @@ class Listener(Protocol):
 class Dialect(ABC):
     is_local = False  # on this machine, with one writer at a time
     keeps_dead_rows = False  # in its indexes, until a vacuum
+    has_writable_ctes = False  # so one statement can choose rows, change them and give them
     locks_past_ranges = False  # an UPDATE of a range of keys may wait for the row that follows
     polls_per_sleep = 10  # how often an idle worker looks within `worker_sleep`
     # Gives the driver's keywords in place of the URL. It is called for each new connection.

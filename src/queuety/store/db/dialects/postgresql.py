@@ -101,6 +101,7 @@ _INSERT_UNIQUE_AND_NOTIFY = _insert_unique(_NOTIFY_CALL)
 
 class PostgreSQL(PostgreSQLConnections):
     keeps_dead_rows = True
+    has_writable_ctes = True
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, _SQL, psycopg.Error)
