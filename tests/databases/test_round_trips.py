@@ -197,7 +197,7 @@ def test_answering_middleware_and_claiming(worker, size, demand):
 
 def grant_free_locks(worker, asks):
     worker.proxy.round_trips = worker.proxy.commits = 0
-    return [result.count for result in worker.store.write(free_locks.grant, asks)]
+    return worker.store.write(free_locks.grant, asks)()
 
 
 def test_free_locks_are_granted_in_one_round_trip(worker, size):

@@ -5,12 +5,13 @@ A lock that is not granted here is not refused: the request goes on to a full re
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from sqlalchemy import case, exists, func, literal, select
+import msgspec
+from sqlalchemy import Text, bindparam, case, exists, func, literal, select
 
 from queuety.jobs.demands import Demand
-from queuety.store.db.pipeline import Result
+from queuety.store.db.scan_syntax import JOBS, Render, Scan, ScanSyntax
 from queuety.store.db.sql import FOREVER, NOW, lock_rows, param, seconds, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.limits import gates as gate_store
@@ -47,15 +48,37 @@ _RECOUNT = update_rows(gates).values(
 )
 
 
+def _spell_grant_at_new_gates(_: ScanSyntax, render: Render) -> str:
+    """An unused gate is deleted, so whoever makes a lock's gate has the lock."""
+    document = render(bindparam("asks", type_=Text))
+    return (
+        f"WITH asked AS (SELECT ask.* FROM json_to_recordset(CAST({document} AS json)) "
+        "AS ask(job_id bigint, fence bigint, gate text, lease float8), "
+        f"LATERAL (SELECT FROM {JOBS} WHERE id = ask.job_id AND claim = ask.fence "
+        f"AND (SELECT id FROM {JOBS} WHERE held_by = ask.gate LIMIT 1) IS NULL "
+        "FOR UPDATE SKIP LOCKED) AS standing), "
+        f"made AS (INSERT INTO {gates.name} (gate, used, capacity, wake_at) "
+        f"SELECT gate, 1, 1, {render(_TIDY_AT)} FROM asked ON CONFLICT DO NOTHING RETURNING gate) "
+        f"INSERT INTO {permits.name} (job_id, gate, weight, linger, expires_at) "
+        f"SELECT job_id, gate, 1, 0, coalesce({render(NOW)} + lease, {FOREVER}) "
+        "FROM asked JOIN made USING (gate) RETURNING job_id, gate"
+    )
+
+
+_GRANT_AT_NEW_GATES = Scan(_spell_grant_at_new_gates)
+
+
 def is_lock(demand: Demand) -> bool:
     return demand.limit == demand.weight == 1 and not (demand.window or demand.probe)
 
 
-def grant(tx: Transaction, asks: Sequence[tuple[int, int, Demand]]) -> list[Result]:
-    """For each ask of (job id, claim, lock), a result whose `count` is 1 if it was granted.
+def grant(tx: Transaction, asks: Sequence[tuple[int, int, Demand]]) -> Callable[[], list[bool]]:
+    """Each ask is (job id, claim, lock). The result says which were granted.
 
-    Read the results only after the commit, so that the statements share its round trip.
+    Call it only after the commit, so that the statements share its round trip.
     """
+    if tx.store.dialect.has_writable_ctes:
+        return _grant_at_new_gates(tx, asks)
     keys = {demand.gate for _, _, demand in asks}
     gate_store.send_lock(tx, keys)
     results = [
@@ -63,4 +86,16 @@ def grant(tx: Transaction, asks: Sequence[tuple[int, int, Demand]]) -> list[Resu
         for job_id, claim, lock in asks
     ]
     tx.send(_RECOUNT, ids=keys)
-    return results
+    return lambda: [bool(result.count) for result in results]
+
+
+def _grant_at_new_gates(
+    tx: Transaction, asks: Sequence[tuple[int, int, Demand]]
+) -> Callable[[], list[bool]]:
+    first = {lock.gate: (job_id, claim, lock.lease) for job_id, claim, lock in reversed(asks)}
+    rows = [
+        {"job_id": job_id, "fence": claim, "gate": gate, "lease": lease}
+        for gate, (job_id, claim, lease) in sorted(first.items())
+    ]
+    result = tx.send_query(_GRANT_AT_NEW_GATES, asks=msgspec.json.encode(rows).decode())
+    return lambda: [(job_id, lock.gate) in result.rows for job_id, _, lock in asks]

@@ -71,7 +71,8 @@ class LockLoop:
         # A cycle waits out an outage, and finds any permit whose commit was in doubt.
         with suppress(DatabaseError):
             reply = LockReply()
-            for ask, result in zip(asks, self._store.write(free_locks.grant, asks), strict=True):
-                (reply.granted if result.count else reply.unanswered).append(ask)
+            answers = self._store.write(free_locks.grant, asks)()
+            for ask, is_granted in zip(asks, answers, strict=True):
+                (reply.granted if is_granted else reply.unanswered).append(ask)
             return reply
         return LockReply(unanswered=asks)
