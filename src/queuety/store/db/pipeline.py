@@ -60,6 +60,10 @@ class Pipeline(ABC):
         self._queued.append((text, values, result))
         return result
 
+    def add_query_for_each(self, text: str, values: Sequence[Any]) -> Result:
+        """`add`, for a query whose rows may come in any order."""
+        return self.add(text, values)
+
     def begin(self) -> None:
         self.add("BEGIN")
 

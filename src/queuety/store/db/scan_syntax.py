@@ -39,9 +39,9 @@ class ScanSyntax:
         return f"(SELECT {column} FROM {table} WHERE {where} ORDER BY {order} LIMIT 1)"
 
     def least_and_greatest(self, column: str, table_where: str) -> str:
-        """A query for both ends of an index's range. `table_where` is a table and its WHERE."""
+        """What follows SELECT, for both ends of an index's range in a table and its WHERE."""
         end = f"(SELECT {column} FROM {table_where} ORDER BY {column}"
-        return f"SELECT {end} LIMIT 1), {end} DESC LIMIT 1)"
+        return f"{end} LIMIT 1), {end} DESC LIMIT 1)"
 
     def heads(self, state: int) -> str:
         """A table `heads`, with each `queue` that has jobs in a state, and its first `sort_key`."""
@@ -114,7 +114,7 @@ class MySQLScans(ScanSyntax):
 
     def least_and_greatest(self, column: str, table_where: str) -> str:
         # Planning each subquery would cost more than this whole statement.
-        return f"SELECT min({column}), max({column}) FROM {table_where}"
+        return f"min({column}), max({column}) FROM {table_where}"
 
     def heads(self, state: int) -> str:
         return (  # a loose index scan

@@ -28,6 +28,7 @@ from queuety.store.db.syntax import BY_PRIMARY_KEY, syntax_of
 
 FOREVER = 1e15
 LIMIT = bindparam("limit", type_=Integer)
+NUMBER = bindparam("number", type_=Integer)  # see `Transaction.query_each`
 
 
 def param(name: str, like: ColumnElement[Any]) -> BindParameter[Any]:

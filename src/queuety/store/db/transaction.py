@@ -1,9 +1,9 @@
 """What code in a transaction works with: a connection, the time, and a note of whom to wake.
 
 `rows`, `column`, `value` and `run` wait for their answer, which costs a round trip. `send`,
-`send_query` and `run_each` do not: on our own connection to a server, such a statement travels
-with the next one whose answer is read, or with the COMMIT, and any error of its is raised there.
-Statements always run in the order in which they were given.
+`send_query`, `query_each` and `run_each` do not: on our own connection to a server, such a
+statement travels with the next one whose answer is read, or with the COMMIT, and any error of its
+is raised there. Statements always run in the order in which they were given.
 """
 
 from __future__ import annotations
@@ -99,15 +99,36 @@ class Transaction:
         """Ask for rows without waiting for them, so that several queries share a round trip."""
         return self._send(statement, values, has_rows=True)
 
+    def query_each(
+        self, query: ClauseElement, cases: Sequence[dict[str, Any]]
+    ) -> Callable[[], list[list[Any]]]:
+        """Like `send_query`, once for each of `cases`. A server gets them as one statement.
+
+        The query's first column must be `NUMBER`. The result waits for the answer, and gives each
+        case's rows without that column, in no particular order.
+        """
+        numbered = [{"number": number, **case} for number, case in enumerate(cases)]
+        if self._pipeline and len(cases) > 1:
+            results = [self._pipeline.add_query_for_each(*self._bind_each(query, numbered))]
+        else:
+            results = [self.send_query(query, **case) for case in numbered]
+        found: list[list[Any]] = [[] for _ in cases]
+
+        def read() -> list[list[Any]]:
+            while results:
+                for row in results.pop().rows:
+                    found[row[0]].append(row[1:])
+            return found
+
+        return read
+
     def run_each(self, statement: ClauseElement, rows: Iterable[dict[str, Any]]) -> None:
         """Like `send`, once for each of `rows`."""
         if rows := list(rows):
-            compiled = self._compiler.compile(statement, rows[0])
-            bound = [self._compiler.bind(compiled, row) for row in rows]
             if self._pipeline:
-                self._pipeline.add(compiled.text, bound)
+                self._pipeline.add(*self._bind_each(statement, rows))
             else:
-                self.run_text(compiled.text, bound, many=True)
+                self.run_text(*self._bind_each(statement, rows), many=True)
 
     def run_text(self, text: str, values: Any = None, *, many: bool = False) -> None:
         if self._pipeline:
@@ -122,6 +143,12 @@ class Transaction:
     def committed_rows(self, statement: ClauseElement, /, **values: Any) -> list[Any]:
         """`rows`, followed by the newest committed ones if a caller's snapshot may hide them."""
         return self.rows(statement, **values)
+
+    def _bind_each(
+        self, statement: ClauseElement, rows: Sequence[dict[str, Any]]
+    ) -> tuple[str, list[Any]]:
+        compiled = self._compiler.compile(statement, rows[0])
+        return compiled.text, [self._compiler.bind(compiled, row) for row in rows]
 
     def _send(self, statement: ClauseElement, values: dict[str, Any], *, has_rows: bool) -> Result:
         compiled = self._compiler.compile(statement, values)

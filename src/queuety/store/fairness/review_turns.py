@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from queuety.store.db.transaction import Transaction
-from queuety.store.fairness.gate_probes import GateProbes
 from queuety.store.fairness.gate_turns import GateTurns, WaitQueue
 from queuety.store.jobs.states import State
 from queuety.store.limits.gates import Gate
-from queuety.store.limits.waiters import Row
+from queuety.store.limits.waiters import Line, Row
 
 if TYPE_CHECKING:
     from queuety.store.limits.admission import Applicant
@@ -26,20 +25,21 @@ ARRIVING = 3
 class ReviewTurns:
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
-        self.probes = GateProbes(tx)
         self._shared: list[GateTurns] = []
         self._positions: dict[int, tuple[int, int, int]] = {}  # by job id
         # By gate and queue, wherever several fair keys wait.
         self.wait_queues: dict[tuple[str, str], WaitQueue] = {}
 
-    def arrange(self, heads: Mapping[str, int], applicants: Iterable[Applicant]) -> None:
-        """Read the lanes wherever a probe has found several. `heads` is by wait group.
+    def arrange(
+        self, shared: Iterable[Line], heads: Mapping[str, int], applicants: Iterable[Applicant]
+    ) -> None:
+        """Read the lanes of the lines that keys share. `heads` is by wait group.
 
         A head has one position, whether it waits or is being claimed. Otherwise two jobs could each
         give way to the other for ever. It is behind those that its group chose before it.
         """
         queues_at = defaultdict(list)
-        for gate, queue in self.probes.shared():
+        for gate, queue in shared:
             queues_at[gate].append(queue)
         if not queues_at:
             return

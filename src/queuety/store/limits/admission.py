@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from queuety.jobs.chunks import is_chunk_gate
 from queuety.jobs.demands import Demand
 from queuety.store.cluster import controls, workers
 from queuety.store.db.transaction import Transaction
+from queuety.store.fairness import gate_probes
 from queuety.store.fairness.review_turns import ReviewTurns
 from queuety.store.jobs.states import State
 from queuety.store.limits import gates, permits, waiters
@@ -142,7 +143,7 @@ class Review:
         applying_at = Counter(key for each in self._applicants for key in each.needs.gates)
         sources: list[Iterable[Applicant | _Waiter | _Head]] = []
         queues = {each.queue for each in self._applicants}
-        scans = []
+        first_pages: dict[waiters.Line, int] = {}
         heads = {key: gate.head[1] for key, gate in self._gates.items() if gate.head}
         for gate in self._gates.values():
             gate.head = None if gate.head in self._in_hand else gate.head
@@ -151,15 +152,9 @@ class Review:
             room = max((gate.capacity or 0) - gate.used, 0)
             first_page = applying_at[gate.key] + min(room, ENOUGH_AWAKE) + 4
             for queue in () if is_chunk_gate(gate.key) else gate.queues:
-                rows = waiters.in_order(self._tx, gate.key, queue, first_page)
-                scans.append((gate, queue, rows, first_page))
-                self._turns.probes.send(gate.key, queue)
-        if scans:
-            self._tx.once(_read_cluster)  # now, to share the round trip of the rows
-            self._turns.arrange(heads, self._applicants)
-        for gate, queue, rows, first_page in scans:
-            in_turn = self._turns.rows_at(gate, queue, rows, first_page)
-            sources.append(self._waiters_at(gate, queue, in_turn))
+                first_pages[waiters.Line(gate.key, queue)] = first_page
+        if first_pages:
+            sources += self._waiting_in(first_pages, heads)
         if len(named := set(filter(None, queues))) > 1 and (sources or self._is_contested()):
             self._ranks = self._served.ranks(named)
         if not sources and any(each.has_fair_key for each in self._applicants):
@@ -169,6 +164,17 @@ class Review:
         if not sources:
             return self._applicants
         return heapq.merge(self._applicants, *sources, key=self._turn_of)
+
+    def _waiting_in(
+        self, first_pages: Mapping[waiters.Line, int], heads: Mapping[str, int]
+    ) -> Iterator[Iterator[Applicant | _Waiter]]:
+        by_id = waiters.in_order(self._tx, first_pages)
+        read_shared = gate_probes.send_for_shared(self._tx, list(first_pages))
+        self._tx.once(_read_cluster)  # now, to share the round trip of the rows
+        self._turns.arrange(read_shared(), heads, self._applicants)
+        for ((key, queue), first_page), rows in zip(first_pages.items(), by_id, strict=True):
+            gate = self._gates[key]
+            yield self._waiters_at(gate, queue, self._turns.rows_at(gate, queue, rows, first_page))
 
     def _is_contested(self) -> bool:
         """Whether some applicant may not fit. If all fit, their order does not matter."""

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import or_, select
 
-from queuety.store.db.pipeline import Result
-from queuety.store.db.sql import LIMIT, lock_rows, param, update_rows
+from queuety.store.db.sql import LIMIT, NUMBER, lock_rows, param, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.states import State
 from queuety.store.schema.tables import jobs
@@ -22,7 +21,7 @@ WAITS_HERE = (jobs.c.held_by == param("gate", jobs.c.held_by)) & (
 )
 _TIER, _ID = param("from_tier", jobs.c.tier), param("from_id", jobs.c.id)
 _WAITERS = (
-    select(jobs.c.tier, jobs.c.id, jobs.c.state, jobs.c.handler, jobs.c.policy)
+    select(NUMBER, jobs.c.tier, jobs.c.id, jobs.c.state, jobs.c.handler, jobs.c.policy)
     .where(WAITS_HERE)
     .where(jobs.c.tier >= _TIER, or_(jobs.c.tier > _TIER, jobs.c.id > _ID))
     .order_by(jobs.c.tier, jobs.c.id)
@@ -34,6 +33,13 @@ _WAKE = update_rows(jobs).values(state=State.READY)
 _HOLD = update_rows(jobs).values(state=State.HELD, held_by=param("gate", jobs.c.held_by))
 
 
+class Line(NamedTuple):
+    """The jobs of one queue that wait at a gate. Its fields are the parameters of `WAITS_HERE`."""
+
+    gate: str
+    on_queue: str
+
+
 class Row(NamedTuple):
     tier: int
     id: int
@@ -42,27 +48,27 @@ class Row(NamedTuple):
     policy: str | None
 
 
-def in_order(tx: Transaction, gate: str, queue: str, first_page: int) -> Iterator[Row]:
-    """The jobs of one queue that wait at a gate, read a page at a time as the caller iterates.
+def in_order(tx: Transaction, first_pages: Mapping[Line, int]) -> list[Iterator[Row]]:
+    """The jobs of each line, read a page at a time as the caller iterates.
 
-    The first page is sent for at once, so that those of many gates share a round trip.
+    The first pages, of these sizes, are all sent for at once.
     """
 
-    def send_for(size: int, after: tuple[int, int]) -> Result:
-        return tx.send_query(
-            _WAITERS, gate=gate, on_queue=queue, limit=size, from_tier=after[0], from_id=after[1]
-        )
+    def page_of(line: Line, size: int, after: tuple[int, int]) -> dict[str, object]:
+        return line._asdict() | {"limit": size, "from_tier": after[0], "from_id": after[1]}
 
-    def read_on(page: Result, size: int) -> Iterator[Row]:
+    def read_on(number: int, line: Line, size: int) -> Iterator[Row]:
+        page = read_first()[number]
         while True:
-            yield from map(Row._make, page.rows)
-            if len(page.rows) < size:
+            yield from map(Row._make, sorted(page))
+            if len(page) < size:
                 return
             size = min(size * 8, LARGEST_PAGE)
-            page = send_for(size, page.rows[-1][:2])
+            [page] = tx.query_each(_WAITERS, [page_of(line, size, max(page)[:2])])()
 
-    first_page = min(first_page, LARGEST_PAGE)
-    return read_on(send_for(first_page, FRONT), first_page)
+    sizes = [(line, min(size, LARGEST_PAGE)) for line, size in first_pages.items()]
+    read_first = tx.query_each(_WAITERS, [page_of(line, size, FRONT) for line, size in sizes])
+    return [read_on(number, line, size) for number, (line, size) in enumerate(sizes)]
 
 
 def lock_if_free(tx: Transaction, job_ids: Collection[int]) -> set[int]:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 # A longer text is sent in parts, so that it fits a max_allowed_packet of 1 MB in any script.
 MOST_CHARACTERS = 240_000
+_LEAST_QUERY_LENGTH = MOST_CHARACTERS // 100  # so that a UNION has at most 100 parts
 
 _INSERT = re.compile(r"(INSERT .*? VALUES )(\(.*?\))( ON DUPLICATE KEY .*)?", re.DOTALL)
 
@@ -30,11 +31,15 @@ class MySQLPipeline(Pipeline):
                 result.add(list(cursor.fetchall()), cursor.rowcount)
 
     def _spell(self, text: str, values: Sequence[Any]) -> Iterator[str]:
-        """The SQL with its values written in. The rows of an INSERT share one statement."""
+        """The SQL with its values written in. Repeats of an INSERT or a query are joined."""
         if len(values) > 1 and (insert := _INSERT.fullmatch(text)):
             head, row, tail = insert.groups("")
             for rows in _in_parts((self.cursor.mogrify(row, each) for each in values), len):
                 yield head + ",".join(rows) + tail
+        elif len(values) > 1 and text.startswith("SELECT"):
+            queries = (f"({self.cursor.mogrify(text, each)})" for each in values)
+            for part in _in_parts(queries, lambda sql: max(len(sql), _LEAST_QUERY_LENGTH)):
+                yield " UNION ALL ".join(part)
         else:
             yield from (self.cursor.mogrify(text, each) for each in values)
 

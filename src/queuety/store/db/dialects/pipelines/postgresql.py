@@ -5,11 +5,13 @@ This uses psycopg's binding to libpq, since its `Pipeline` costs five times the 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import Any, TypeAlias
 
+import msgspec
 from psycopg import OperationalError, generators
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
@@ -35,6 +37,9 @@ class PostgreSQLPipeline(Pipeline):
     def begin(self) -> None:
         for statement in self.connection.begin_commands:
             self.add(statement)
+
+    def add_query_for_each(self, text: str, values: Sequence[Any]) -> Result:
+        return self.add(_for_each_case(text), [{"cases": msgspec.json.encode(values).decode()}])
 
     def exchange(self, queued: Sequence[Queued]) -> None:
         # Values are converted first, so that a bad one leaves the connection as it was.
@@ -120,6 +125,16 @@ def _quick_to_dump(value: object) -> object:
     if type(value) is list and value and type(value[0]) is int:
         return f"{{{str(value)[1:-1]}}}"
     return value
+
+
+@cache
+def _for_each_case(query: str) -> str:
+    """The same query, run for each object of a JSON array. It already casts each of its values."""
+    lateral = re.sub(r"%\((\w+)\)s", r"(item ->> '\1')", query)
+    return (
+        "SELECT found.* FROM jsonb_array_elements(CAST(CAST(%(cases)s AS text) AS jsonb)) AS item, "
+        f"LATERAL ({lateral}) AS found"
+    )
 
 
 class _Placeholders(dict[str, str]):
