@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import signal
 import sys
@@ -63,6 +64,8 @@ def run_until_signalled(supervisor: Supervisor, *, restore: bool = False) -> Non
     signal.set_wakeup_fd(supervisor.inbox.writer.fileno(), warn_on_full_buffer=False)
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_THREADS_WITHIN)
+    if not restore:  # the process is ours, and a full collection would stall it for 50 ms
+        gc.freeze()
     try:
         supervisor.run()
     finally:
