@@ -36,12 +36,17 @@ if TYPE_CHECKING:
 logger = logging.getLogger("queuety.worker")
 
 
+class _ThreadState(threading.local):
+    keeps_slot = has_free_slot = False
+
+
 class Executor:
     def __init__(self, core: Core, ends: Ends, concurrency: int) -> None:
         self._core = core
         self._pipes = SupervisorPipes(ends)
         self._concurrency = concurrency
         self._free_slots: SimpleQueue[None] = SimpleQueue()
+        self._this_thread = _ThreadState()
         self._running: dict[int, Attempt] = {}
         self._errors = KeptErrors()
         self._holds = RaisedHolds()
@@ -65,13 +70,14 @@ class Executor:
     def _serve(self, interrupt: Interrupt) -> None:
         for _ in range(self._concurrency - 1):
             self._free_slots.put(None)
+        in_place = self._concurrency == 1
         for assignment in self._pipes.assignments():
-            self._start(assignment, interrupt)
+            self._start(assignment, interrupt, in_place=in_place)
             self._free_slots.get()  # before the next ticket, since taking that starts its job
         for _ in range(self._concurrency - 1):
             self._free_slots.get()
 
-    def _start(self, assignment: Assignment, interrupt: Interrupt) -> None:
+    def _start(self, assignment: Assignment, interrupt: Interrupt, *, in_place: bool) -> None:
         has_expired = assignment.start_by is not None and monotonic() >= assignment.start_by
         if has_expired or (assignment.requested_at and self._holds.forbid(assignment)):
             return self._report(Outcome(assignment.id, assignment.claim, Ending.HANDED_BACK))
@@ -95,11 +101,33 @@ class Executor:
         run = self._run if assignment.policy is None else self._settle
         if handler.is_async and not (assignment.policy or callbacks.is_heard(attempt, "started")):
             self._runners.loop().start(self._run_async(attempt, handler), context)
-        elif self._concurrency == 1:
+        elif in_place:
             context.run(run, attempt, handler, interrupt)
         else:
-            self._runners.in_thread(context, partial(run, attempt, handler))
+            first = partial(run, attempt, handler)
+            self._runners.in_thread(Context(), partial(self._run_in_thread, context, first))
         return None
+
+    def _run_in_thread(
+        self, context: Context, first: Callable[[Interrupt], None], interrupt: Interrupt
+    ) -> None:
+        """A thread keeps its slot for as long as jobs are waiting, which spares two hand-overs."""
+        here = self._this_thread
+        here.keeps_slot = True
+        try:
+            context.run(first, interrupt)
+            while here.has_free_slot and (assignment := self._pipes.take(self._is_loaded)):
+                here.has_free_slot = False
+                self._start(assignment, interrupt, in_place=True)
+        finally:
+            if here.has_free_slot:
+                self._free_slots.put(None)
+            here.keeps_slot = here.has_free_slot = False
+
+    def _is_loaded(self, assignment: Assignment) -> bool:
+        """Only the main thread imports, since a module may set a signal's handler."""
+        is_known = self._core.registry.cached(assignment.handler) is not None
+        return is_known and assignment.owner != HOOK_OWNER
 
     def _handler_of(self, assignment: Assignment) -> Handler:
         registry = self._core.registry
@@ -187,7 +215,10 @@ class Executor:
         self._pipes.send(outcome)
         if outcome.holds or outcome.members:
             self._holds.note_reported(outcome)
-        self._free_slots.put(None)
+        if self._this_thread.keeps_slot:
+            self._this_thread.has_free_slot = True
+        else:
+            self._free_slots.put(None)
 
     def _listen(self) -> None:
         self._pipes.listen(self._obey)
