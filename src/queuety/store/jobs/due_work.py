@@ -54,6 +54,13 @@ class DueWork:
 
 def find_due_work(tx: Transaction, wanted: Sequence[str], *, assume_ready: bool = False) -> DueWork:
     """With `assume_ready`, each named queue is given as ready, whatever it holds now."""
+    return send_for_due_work(tx, wanted, assume_ready=assume_ready)()
+
+
+def send_for_due_work(
+    tx: Transaction, wanted: Sequence[str], *, assume_ready: bool
+) -> Callable[[], DueWork]:
+    """Ask with the next round trip. The result waits for the answer."""
     named, wants_all = [queue for queue in wanted if queue != ALL_QUEUES], ALL_QUEUES in wanted
     positions = tx.store.scan_positions
     head_scan_in = positions.head_scan_in if positions else inf
@@ -62,32 +69,35 @@ def find_due_work(tx: Transaction, wanted: Sequence[str], *, assume_ready: bool 
     # A job that is due later than this will be seen by another look first.
     ahead = 2 * tx.store.settings.worker_sleep
     others = queue_heads.timed_heads(tx, State.DELAYED, ahead=ahead) if wants_all else None
-    told = controls.read(tx)
+    read_controls = controls.send_for(tx)
 
-    heads = read_heads()
-    _, _, now, wake_at, unlinked, expires_at = timers.rows[0]
-    due_at = {
-        queue: moment
-        for queue, moment, *_ in (*timers.rows, *(others.rows if others else ()))
-        if moment is not None and queue not in told.paused
-    }
-    due = {queue for queue, moment in due_at.items() if moment <= now}
-    has_jobs = {*heads, *due, *(named if assume_ready else ())} - told.paused
-    ready = _in_order(wanted, has_jobs, heads)
-    waits = [moment - now for moment in (*due_at.values(), wake_at) if moment is not None]
-    expiries_due = expires_at is not None and expires_at <= now
-    if expires_at is not None and not expiries_due:  # a due one may be locked for minutes
-        waits.append(expires_at - now)
-    return DueWork(
-        told,
-        ready,
-        to_promote=[queue for queue in ready if queue in due],
-        gates_due=wake_at is not None and wake_at <= now,
-        unlinked=bool(unlinked),
-        expiries_due=expiries_due,
-        quiet_for=max(0, min(FOREVER, head_scan_in, *waits)),
-        is_resumed=head_scan_in < inf,
-    )
+    def read() -> DueWork:
+        heads, told = read_heads(), read_controls()
+        _, _, now, wake_at, unlinked, expires_at = timers.rows[0]
+        due_at = {
+            queue: moment
+            for queue, moment, *_ in (*timers.rows, *(others.rows if others else ()))
+            if moment is not None and queue not in told.paused
+        }
+        due = {queue for queue, moment in due_at.items() if moment <= now}
+        has_jobs = {*heads, *due, *(named if assume_ready else ())} - told.paused
+        ready = _in_order(wanted, has_jobs, heads)
+        waits = [moment - now for moment in (*due_at.values(), wake_at) if moment is not None]
+        expiries_due = expires_at is not None and expires_at <= now
+        if expires_at is not None and not expiries_due:  # a due one may be locked for minutes
+            waits.append(expires_at - now)
+        return DueWork(
+            told,
+            ready,
+            to_promote=[queue for queue in ready if queue in due],
+            gates_due=wake_at is not None and wake_at <= now,
+            unlinked=bool(unlinked),
+            expiries_due=expiries_due,
+            quiet_for=max(0, min(FOREVER, head_scan_in, *waits)),
+            is_resumed=head_scan_in < inf,
+        )
+
+    return read
 
 
 def _look_for_ready(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
+from sqlalchemy import ColumnElement, literal, null
 
 from queuety.errors import ConfigurationError, JobTimeout, UnknownHandler, WorkerLost
 from queuety.jobs.attempts import HOOK_OWNER, Ending, Failure, Outcome
@@ -27,12 +28,15 @@ UNKNOWN_HANDLER_PATIENCE = 3600
 MOST_LEARNED_DEMANDS = 4
 BURIED_BY_HAND = Failure("Bury", "buried by hand")
 
+# What a plain job's completion writes.
+COMPLETED: dict[str, ColumnElement[Any]] = {
+    "state": literal(State.COMPLETED, jobs.c.state.type),
+    "sort_key": NOW,
+    "finished_at": NOW,
+    "claim": null(),
+}
 _COMPLETE_PLAIN = JobUpdate(
-    (jobs.c.claim == param("fence", jobs.c.claim)) & (jobs.c.watched == 0),
-    state=State.COMPLETED,
-    sort_key=NOW,
-    finished_at=NOW,
-    claim=None,
+    (jobs.c.claim == param("fence", jobs.c.claim)) & (jobs.c.watched == 0), **COMPLETED
 )
 
 

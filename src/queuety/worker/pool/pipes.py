@@ -22,6 +22,8 @@ from queuety.worker.protocol import (
 )
 
 MOST_TICKETS = 2000  # what the smallest pipe buffer holds
+READ_BYTES = 1 << 16
+FULL_FROM = MOST_TICKETS * TICKET_BYTES
 
 
 class ExecutorPipes:
@@ -37,6 +39,7 @@ class ExecutorPipes:
         self.unsent = bytearray()
         self.has_hung_up = False  # we have
         self.has_ended = False  # it has
+        self.was_full = False  # when last read, so the executor may be waiting to write more
         self._issued = 0
         self._reader = MessageReader[Report](Report)
 
@@ -68,9 +71,9 @@ class ExecutorPipes:
             self.started[assignment.id] = assignment
         return count
 
-    def send(self, command: Command) -> None:
-        if not self.has_hung_up:
-            self.unsent += encode_message(command)
+    def send(self, *commands: Command) -> None:
+        if commands and not self.has_hung_up:
+            self.unsent += b"".join(map(encode_message, commands))
             self.push()
 
     def push(self) -> None:
@@ -83,10 +86,11 @@ class ExecutorPipes:
 
     def receive(self) -> list[Report]:
         try:
-            data = os.read(self.reports, 1 << 16)
+            data = os.read(self.reports, READ_BYTES)
         except BlockingIOError:
+            self.was_full = False
             return []
-        self.has_ended = not data
+        self.has_ended, self.was_full = not data, len(data) >= FULL_FROM
         return self._reader.feed(data)
 
     def hang_up(self) -> None:

@@ -6,12 +6,10 @@ ready jobs (skipping those that are locked), and last the gates, in the order of
 
 from __future__ import annotations
 
-from collections.abc import Callable, Set
-
-from queuety.jobs.attempts import Assignment, Outcome
+from queuety.jobs.attempts import Assignment
 from queuety.store.cluster import controls
 from queuety.store.db.transaction import Transaction
-from queuety.store.jobs import claim, dependency_linking, direct_claim, outcomes
+from queuety.store.jobs import claim, dependency_linking, outcomes
 from queuety.store.jobs.claim import Claimed
 from queuety.store.jobs.due_work import DueWork
 from queuety.store.limits import admission, gates, permits, requests
@@ -57,27 +55,6 @@ def record_and_claim_quickly(tx: Transaction, request: Request, due_work: DueWor
     if read_controls() != due_work.controls:
         raise WrongAssumption
     return written
-
-
-def complete_and_claim_directly(
-    tx: Transaction, request: Request, due_work: DueWork, policies: Set[str]
-) -> Callable[[], tuple[list[Outcome], Claimed | None]]:
-    """A cycle of one round trip. Call the result after the commit.
-
-    That gives the outcomes that are still to be recorded, and None if no direct claim would do.
-    """
-    assert request.capacity
-    completions = request.writes.outcomes
-    missed = outcomes.complete_plain(tx, completions)
-    claimed = direct_claim.send(
-        tx,
-        request.worker_id,
-        due_work.ready,
-        request.capacity.free_slots,
-        policies,
-        ended=[each.id for each in completions],
-    )
-    return lambda: (missed(), claimed())
 
 
 def claim_more(tx: Transaction, request: Request, due_work: DueWork) -> Claimed | None:

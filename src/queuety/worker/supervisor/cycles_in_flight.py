@@ -50,6 +50,10 @@ class CyclesInFlight:
         return bool(self._in_flight)
 
     @property
+    def has_spare_loop(self) -> bool:
+        return len(self._in_flight) < len(self._loops)
+
+    @property
     def has_writes(self) -> bool:
         return any(each.has_writes for each in self._in_flight.values())
 

@@ -6,6 +6,7 @@ They run on a thread of their own, so that no deadline waits behind a slow query
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -14,17 +15,20 @@ from typing import TYPE_CHECKING
 
 from queuety.errors import DatabaseError, DatabaseUnavailable
 from queuety.jobs.attempts import Ending, Failure, Outcome
+from queuety.store.db.transaction import Transaction
 from queuety.store.fairness import worker_turns
-from queuety.store.jobs import expiry, outcomes, recovery, spending
+from queuety.store.jobs import direct_claim, outcomes, recovery, spending
 from queuety.store.jobs.claim import Capacity, Claimed
-from queuety.store.jobs.due_work import ALL_QUEUES, DueWork, find_due_work
+from queuety.store.jobs.direct_claim import DirectClaim
+from queuety.store.jobs.due_work import DueWork
 from queuety.store.jobs.scan_positions import Positions
 from queuety.worker.options import WorkOptions
 from queuety.worker.pool.pending_writes import PendingWrites
 from queuety.worker.supervisor import cycle, emissions
 from queuety.worker.supervisor.background import in_background
 from queuety.worker.supervisor.direct_claims import DirectClaims
-from queuety.worker.supervisor.inbox import Held, Inbox, Paused
+from queuety.worker.supervisor.inbox import Inbox
+from queuety.worker.supervisor.looks import Looks
 from queuety.worker.supervisor.maintenance import Maintenance
 from queuety.worker.supervisor.offers import OfferLearner
 from queuety.worker.supervisor.outages import Outage
@@ -34,8 +38,6 @@ if TYPE_CHECKING:
     from queuety.core import Core
 
 OVERLAP_FROM = 100  # outcomes
-MOST_ASKED_IN_TURN = 4  # queues
-LOOK_LASTS = 0.05  # the longest that a busy worker may overlook a new delayed job
 # Due work may be locked for minutes, as a debounced job is by a caller's transaction.
 LONGEST_PAUSE_WHEN_LOCKED_OUT = 0.1
 BURST_LEAVES_LOCKED_WORK_AFTER = 0.5
@@ -62,11 +64,9 @@ class DatabaseLoop:
         self._leads = leader is None
         self._positions: Positions = leader._positions if leader else Positions()
         self._is_closed = False
-        self._paused: set[str] = set()
-        self._holds: dict[str, int] = {}
         self._learner = OfferLearner()
-        self._direct = DirectClaims()
-        self._last_look: tuple[DueWork, float] | None = None
+        self._direct: DirectClaims = leader._direct if leader else DirectClaims()
+        self._looks: Looks = leader._looks if leader else Looks(core.store, options, inbox)
         self._locked_out_since: float | None = None
 
     def run(self) -> None:
@@ -157,18 +157,20 @@ class DatabaseLoop:
         return time.monotonic() - self._locked_out_since
 
     def _write(self, request: Request) -> tuple[DueWork, Written | None]:
-        due_work = self._recent_look(request) or self._look(request)
+        due_work = self._looks.recent() if request.writes.outcomes else None
+        if due_work is None or self._can_overlap(request, due_work):
+            due_work = self._looks.look(request)
         if self._direct.suit(request, due_work):
             if claimed := self._claim_directly(request, due_work):
                 return due_work, Written(claimed)
-            due_work = self._look(request)
+            due_work = self._looks.look(request)
         if self._can_overlap(request, due_work):
             return due_work, self._record_beside_claim(request, due_work)
         if request.writes.outcomes and not due_work.has_maintenance:
             try:
                 written = self._store.write(cycle.record_and_claim_quickly, request, due_work)
             except cycle.WrongAssumption:
-                due_work = self._look(request)
+                due_work = self._looks.look(request)
             else:
                 return due_work, written
         if request.writes or due_work.has_maintenance or (request.capacity and due_work.ready):
@@ -176,47 +178,23 @@ class DatabaseLoop:
         return due_work, None
 
     def _claim_directly(self, request: Request, due_work: DueWork) -> Claimed | None:
-        write, policies = cycle.complete_and_claim_directly, self._direct.policies
-        request.writes.outcomes, claimed = self._store.write(write, request, due_work, policies)()
+        """The next look travels with it, so that no free slot waits for that."""
+
+        def write(tx: Transaction) -> tuple[Callable[[], None], Callable[[], DirectClaim]]:
+            assert request.capacity
+            slots, policies = request.capacity.free_slots, self._direct.policies
+            return self._looks.renew_if_old(tx), direct_claim.complete_and_claim(
+                tx, request.writes.outcomes, request.worker_id, due_work.ready, slots, policies
+            )
+
+        keep_look, read_claim = self._store.write(write)
+        keep_look()
+        are_done, claimed = read_claim()
+        if are_done:
+            request.writes.outcomes = []
         if claimed is None:
             self._direct.back_off()
         return claimed
-
-    def _look(self, request: Request) -> DueWork:
-        queues, is_busy = self._options.queues, bool(request.writes.outcomes)
-        if request.turns.among_queues and len(queues) > MOST_ASKED_IN_TURN:
-            is_busy = False  # its claim takes a statement for each queue that may have a job
-        looked_at = time.monotonic()
-        due_work = self._store.read(find_due_work, queues, assume_ready=is_busy)
-        if due_work.expiries_due and self._store.write(expiry.sweep):
-            due_work = self._store.read(find_due_work, queues, assume_ready=is_busy)
-            if due_work.expiries_due:
-                due_work.quiet_for = 0
-        self._tell_of_pauses_and_holds(due_work)
-        can_last = is_busy and not (
-            due_work.has_maintenance or ALL_QUEUES in queues or self._options.in_process
-        )
-        self._last_look = (due_work, looked_at) if can_last else None
-        return due_work
-
-    def _recent_look(self, request: Request) -> DueWork | None:
-        """A busy worker need not ask in every cycle whether anything has come due."""
-        if not (self._last_look and request.writes.outcomes):
-            return None
-        due_work, looked_at = self._last_look
-        age = time.monotonic() - looked_at
-        if age >= min(LOOK_LASTS, due_work.quiet_for) or self._can_overlap(request, due_work):
-            return None
-        return replace(due_work, quiet_for=due_work.quiet_for - age)
-
-    def _tell_of_pauses_and_holds(self, due_work: DueWork) -> None:
-        """At once, since jobs that were claimed ahead go on starting until the reply is in."""
-        if due_work.controls.paused != self._paused:
-            self._paused = due_work.controls.paused
-            self._inbox.post(Paused(self._paused))
-        if begun := due_work.controls.holds.items() - self._holds.items():
-            self._inbox.post(Held({name for name, _ in begun}))
-        self._holds = due_work.controls.holds
 
     def _can_overlap(self, request: Request, due_work: DueWork) -> bool:
         return (

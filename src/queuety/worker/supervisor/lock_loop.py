@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from threading import Condition
 
 from queuety.errors import DatabaseError
@@ -14,6 +15,7 @@ from queuety.worker.pool.pending_writes import PendingAsk, PendingWrites
 from queuety.worker.supervisor.inbox import Inbox
 
 CONTESTED_REMEMBERED = 64
+IN_USE_FOR = 10.0
 
 
 @dataclass
@@ -30,10 +32,16 @@ class LockLoop:
         self._inbox = inbox
         self._asks: list[PendingAsk] = []
         self._is_closed = False
+        self._asked_at = -inf
+        self._idle_threads = 0
         self._changed = Condition()
         self._contested: deque[str] = deque(maxlen=CONTESTED_REMEMBERED)
 
-    def take_over(self, writes: PendingWrites) -> None:
+    def awaits_asks(self, now: float) -> bool:
+        """Whether jobs are taking locks, and a thread is free for the next that asks."""
+        return now < self._asked_at + IN_USE_FOR and self._idle_threads > bool(self._asks)
+
+    def take_over(self, writes: PendingWrites, now: float) -> None:
         """Take the asks for locks out of `writes`, bar those that were lately found taken."""
         ours: list[PendingAsk] = []
         others: list[PendingAsk] = []
@@ -41,7 +49,7 @@ class LockLoop:
             is_likely_free = free_locks.is_lock(ask[2]) and ask[2].gate not in self._contested
             (ours if is_likely_free else others).append(ask)
         if ours:
-            writes.asks = others
+            writes.asks, self._asked_at = others, now
             with self._changed:
                 self._asks += ours
                 self._changed.notify()
@@ -63,7 +71,9 @@ class LockLoop:
     def _next_asks(self) -> list[PendingAsk]:
         """All that are waiting, or none once the loop is closed."""
         with self._changed:
+            self._idle_threads += 1
             self._changed.wait_for(lambda: self._asks or self._is_closed)
+            self._idle_threads -= 1
             asks, self._asks = self._asks, []
             return [] if self._is_closed else asks
 

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 SAVE_PROGRESS_WITHIN = 0.1
 GATHER_ITEMS_FOR = 0.01
 GATHER_REPORTS_FOR = 0.002
+HEAR_REPORTS_WITHIN = 0.005  # while they could not be written anyway
 LONGEST_WAIT = 1
 
 logger = logging.getLogger("queuety.worker")
@@ -140,13 +141,13 @@ class Supervisor:
 
     def _step(self, now: float) -> bool:
         self._stuck_at = now + LONGEST_WAIT + self._core.settings.stale_timeout
+        for item in self.inbox.take():  # first, since slots stand idle for its jobs and answers
+            self._take_in(item, now)
         reported, lost = self._pool.hear(now)
         if self._writes.asks and self._lock_loop:
-            self._lock_loop.take_over(self._writes)
+            self._lock_loop.take_over(self._writes, now)
         self._job_log.note_failures(lost)
         self._note_outcomes(reported + lost, now)
-        for item in self.inbox.take():
-            self._take_in(item, now)
         self._shutdown.tend(now)
         self._pool.tend(now)
         if not self._cycles or self._can_overlap_cycles(now):
@@ -161,14 +162,24 @@ class Supervisor:
         timeout = min(due - now, LONGEST_WAIT)
         poll = select.poll()
         poll.register(self.inbox.reader, select.POLLIN)
+        can_write = self._can_write(now)
         for executor in self._pool.executors:
             if executor.pipes.unsent:
                 poll.register(executor.pipes.commands, select.POLLOUT)
             if self._is_running_quick_jobs(len(executor.pipes.unstarted)):
                 timeout = min(timeout, GATHER_REPORTS_FOR)
+            elif executor.load and not (can_write or executor.pipes.was_full):
+                timeout = min(timeout, HEAR_REPORTS_WITHIN)
             else:
                 poll.register(executor.pipes.reports, select.POLLIN)
         poll.poll(max(timeout, 0) * 1000)
+
+    def _can_write(self, now: float) -> bool:
+        """Whether what an executor reported now could go to the database at once."""
+        if self._lock_loop and self._lock_loop.awaits_asks(now):
+            return True
+        may_overlap = self._pool.prefetch.is_among_last_attempts and self._cycles.has_spare_loop
+        return may_overlap or not self._cycles
 
     def _is_running_quick_jobs(self, unstarted: int) -> bool:
         """Waking for each report of a quick job would cost more than the job."""
@@ -295,10 +306,15 @@ class Supervisor:
             self._share_out(rest, in_flight, now)
 
     def _answer_asks(self, answers: Sequence[tuple[PendingAsk, bool]]) -> None:
-        for (job_id, claim, _), granted in answers:
-            for executor in self._pool.executors:
-                if (job := executor.pipes.started.get(job_id)) and job.claim == claim:
-                    executor.pipes.send(Answer(job_id, granted))
+        for executor in self._pool.executors if answers else ():
+            started = executor.pipes.started
+            executor.pipes.send(
+                *(
+                    Answer(job_id, granted)
+                    for (job_id, claim, _), granted in answers
+                    if job_id in started and started[job_id].claim == claim
+                )
+            )
 
     def _deliver_hooks(
         self, hooks: Sequence[tuple[int, Assignment]], in_flight: RequestInFlight, now: float
