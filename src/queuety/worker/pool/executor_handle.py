@@ -15,6 +15,7 @@ from queuety.worker.pool.processes import Host
 from queuety.worker.pool.running_attempt import RunningAttempt
 from queuety.worker.protocol import Report, Stop, StopReason
 
+CREDIT_A_JOB = 4  # so that claims reach their full size in five cycles
 TAKE_BACK_AFTER = 0.25
 NOTICE_STARTS_WITHIN = 0.02
 REPEAT_STOP_EVERY = 0.1
@@ -175,7 +176,7 @@ class ExecutorHandle:
     def _note_movement(self, starts: int, finishes: int, now: float) -> None:
         self.moved_at = now
         self.jobs_done += finishes
-        self.credit += finishes
+        self.credit += CREDIT_A_JOB * finishes
         self._starts_until_fresh -= starts
         if self._starts_until_fresh <= 0:
             self._restart_wait(now)
