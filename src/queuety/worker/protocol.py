@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 import msgspec
 
 from queuety.config.settings import Settings
-from queuety.jobs.attempts import Assignment, Outcome
+from queuety.jobs.attempts import Assignment, Ending, Outcome
 from queuety.jobs.demands import Demand
 
 TICKET_BYTES = 8
@@ -123,6 +123,16 @@ class Ended(_Message, tag=21):
     outcome: Outcome
 
 
+class PlainCompletion(msgspec.Struct, array_like=True, gc=False, tag=0):
+    """The first fields of an `Outcome`, and read as one. Most jobs need no more."""
+
+    id: int
+    claim: int
+    ending: Ending
+    seconds: float
+    plain: bool = True
+
+
 Report: TypeAlias = (
     Outcome
     | Ready
@@ -140,7 +150,7 @@ Report: TypeAlias = (
 _encode = msgspec.json.Encoder().encode
 
 
-def encode_message(message: Command | Report) -> bytes:
+def encode_message(message: Command | Report | PlainCompletion) -> bytes:
     return _encode(message) + b"\n"
 
 

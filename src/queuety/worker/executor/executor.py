@@ -27,7 +27,7 @@ from queuety.worker.executor.outcomes import outcome_of, plain_completion
 from queuety.worker.executor.pipes import SupervisorPipes
 from queuety.worker.executor.raised_holds import RaisedHolds
 from queuety.worker.executor.runners import Runners
-from queuety.worker.protocol import Answer, Ended, Ends, Ready, Stop
+from queuety.worker.protocol import Answer, Ended, Ends, PlainCompletion, Ready, Stop
 
 if TYPE_CHECKING:
     from queuety.core import Core
@@ -210,10 +210,10 @@ class Executor:
                 outcome.keeps_error = True
         self._report(report)
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: Outcome | PlainCompletion) -> None:
         self._running.pop(outcome.id, None)
         self._pipes.send(outcome)
-        if outcome.holds or outcome.members:
+        if type(outcome) is Outcome and (outcome.holds or outcome.members):
             self._holds.note_reported(outcome)
         if self._this_thread.keeps_slot:
             self._this_thread.has_free_slot = True

@@ -22,19 +22,19 @@ from queuety.serialization import MissingKey
 from queuety.support.redaction import redact
 from queuety.worker.executor.attempt import Attempt
 from queuety.worker.executor.exception_groups import ungrouped
-from queuety.worker.protocol import StopReason
+from queuety.worker.protocol import PlainCompletion, StopReason
 
 _COMPLETED = Ending.COMPLETED  # reading a member from its enum is slow in Python 3.11
 
 
-def plain_completion(attempt: Attempt) -> Outcome | None:
+def plain_completion(attempt: Attempt) -> PlainCompletion | None:
     """A shortcut for `outcome_of`, if the job ran in time, raised nothing and returned nothing."""
     now, job = monotonic(), attempt.assignment
     attempt.check_deadline(now)
     has_more_to_say = attempt.stop or attempt.has_asked or attempt.spent or job.members
     if has_more_to_say or attempt.result is not None or not (job.plain and attempt.was_called):
         return None
-    return Outcome(job.id, job.claim, _COMPLETED, now - attempt.started, True)
+    return PlainCompletion(job.id, job.claim, _COMPLETED, now - attempt.started)
 
 
 def outcome_of(

@@ -16,6 +16,7 @@ from queuety.worker.protocol import (
     Command,
     Ends,
     MessageReader,
+    PlainCompletion,
     Ready,
     Report,
     Stop,
@@ -33,7 +34,7 @@ class SupervisorPipes:
         # Also held to interrupt a job, so that an interrupt never tears a message in two.
         self.lock = threading.Lock()
 
-    def send(self, report: Report) -> None:
+    def send(self, report: Report | PlainCompletion) -> None:
         data = encode_message(report)
         with self.lock:
             while (sent := os.write(self._ends.reports, data)) < len(data):
