@@ -5,6 +5,7 @@ import pytest
 from harness.waiting import wait_until
 from queuety import OptionError
 from queuety.jobs.attempts import Ending, Outcome
+from queuety.jobs.offers import Offers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs.claim import Capacity, claim
 from tests.fairness import tenant_jobs
@@ -31,7 +32,7 @@ def test_queues_are_served_in_turn(app, start_worker, diary, listed):
 
 def claimed_by(app, turns, most):
     queues = ["a", "empty", "b", "c"]
-    got = app._core.store.write(claim, 1, queues, Capacity(most, most), {}, {}, turns)
+    got = app._core.store.write(claim, 1, queues, Capacity(most, most), {}, Offers(), turns)
     turns.advance(got.turns, [job.id for job in got.assignments])
     return got.assignments
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from queuety.jobs.offers import Offers
 from queuety.store.cluster import workers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs import claim, outcomes
@@ -34,7 +35,9 @@ def take(app):
 
     def run(count):
         capacity = claim.Capacity(count, count)
-        return store.write(claim.claim, 1, ["default"], capacity, {}, {}, WorkerTurns()).assignments
+        return store.write(
+            claim.claim, 1, ["default"], capacity, {}, Offers(), WorkerTurns()
+        ).assignments
 
     return run
 

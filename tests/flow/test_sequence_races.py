@@ -9,6 +9,7 @@ import pytest
 from harness.databases import connect
 from harness.waiting import wait_until
 from queuety.jobs.attempts import Ending, Outcome
+from queuety.jobs.offers import Offers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs import claim, outcomes
 from tests.flow import keyed_jobs
@@ -120,7 +121,9 @@ def test_nor_if_that_job_was_claimed_to_get_its_options(app):
     def dispatch_and_cancel():
         ids = app.batch([app.pending("elsewhere", {"n": n}).sequence_key("a") for n in (2, 3)])
         one = claim.Capacity(1, 1)
-        [job] = store.write(claim.claim, 99, ["default"], one, {}, {}, WorkerTurns()).provisional
+        [job] = store.write(
+            claim.claim, 99, ["default"], one, {}, Offers(), WorkerTurns()
+        ).provisional
         app.cancel(job.id)
         store.write(outcomes.record, [Outcome(job.id, job.claim, Ending.HANDED_BACK)])
         return ids

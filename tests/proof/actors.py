@@ -5,6 +5,7 @@ from itertools import count
 
 from queuety import Bury, Defer, Job, current_job
 from queuety.jobs.attempts import HOOK_OWNER, Ending, Failure, Outcome
+from queuety.jobs.offers import Offers
 from queuety.store.cluster import workers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs import claim, due_work, expiry, outcomes
@@ -89,7 +90,9 @@ class Puppet:
         admission.review(tx)
         if not found.ready:
             return bool(tx.woken)
-        claimed = claim.claim(tx, self._id, [queue], claim.Capacity(1, 1), {}, {}, WorkerTurns())
+        claimed = claim.claim(
+            tx, self._id, [queue], claim.Capacity(1, 1), {}, Offers(), WorkerTurns()
+        )
         for job in claimed.assignments:
             if job.owner == HOOK_OWNER:
                 self._hooks.append(job)

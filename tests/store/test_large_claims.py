@@ -2,6 +2,7 @@
 
 import pytest
 
+from queuety.jobs.offers import Offers
 from queuety.store.cluster import workers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs import claim, outcomes
@@ -17,7 +18,9 @@ def dispatch(app, count, queue="default"):
 def take(app, count):
     store, capacity = app._core.store, claim.Capacity(count, count)
     store.write(workers.register, 1, ["default"], 1, 1)
-    return store.write(claim.claim, 1, ["default"], capacity, {}, {}, WorkerTurns()).assignments
+    return store.write(
+        claim.claim, 1, ["default"], capacity, {}, Offers(), WorkerTurns()
+    ).assignments
 
 
 def finish(app, jobs):

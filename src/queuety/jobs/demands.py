@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from collections.abc import Iterable
 
 import msgspec
 
@@ -21,8 +20,9 @@ class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
     probe: bool = False  # needs the room, but takes none
     again: bool = False  # for a further start within one attempt, which a window counts anew
 
-
-Offers: TypeAlias = Mapping[str, tuple[Demand, ...]]  # by handler, what its jobs usually ask for
+    @property
+    def is_lock(self) -> bool:
+        return self.limit == self.weight == 1 and not (self.window or self.probe)
 
 
 def merged(demands: Iterable[Demand]) -> list[Demand]:

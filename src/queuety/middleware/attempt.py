@@ -32,8 +32,11 @@ class SupervisedAttempt(Protocol):
     def stop(self) -> object:
         """Why it is being stopped, or None."""
 
-    def ask(self, demand: Demand, *, defers: bool) -> Future[bool]:
-        """Whether there is room. What is granted ends with the attempt."""
+    def ask(self, demand: Demand, *, defers: bool) -> Future[bool | None]:
+        """Whether there is room. What is granted ends with the attempt.
+
+        None is for a lock that is kept for another job, which may not have started.
+        """
 
     def strike(self, throttle: Demand) -> None: ...
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from queuety.errors import LimitReached
+from queuety.errors import Defer, LimitReached
 from queuety.jobs.demands import Demand, describe_gate
 from queuety.jobs.ids import is_run
 from queuety.middleware.attempt import AsyncNext, Next, SupervisedAttempt, this_attempt
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 OnLimit: TypeAlias = Literal["skip", "fail", "defer"]
+
+ASK_AGAIN_AFTER = 0.25  # by then a job that was claimed ahead has started, or been handed back
 
 
 class GatedMiddleware(ABC):
@@ -32,8 +34,8 @@ class GatedMiddleware(ABC):
         """Call `next` if there is room, and otherwise do as `on_limit` says."""
         attempt = this_attempt()
         demand = self._demand_of(attempt)
-        if not self._ask(attempt, demand).result():
-            return self._turn_away(attempt, demand)
+        if not (answer := self._ask(attempt, demand).result()):
+            return self._turn_away(attempt, demand, is_certain=answer is not None)
         with self._watching(attempt, demand):
             return next(job)
 
@@ -43,8 +45,8 @@ class GatedMiddleware(ABC):
 
         attempt = this_attempt()
         demand = self._demand_of(attempt)
-        if not await asyncio.wrap_future(self._ask(attempt, demand)):
-            return self._turn_away(attempt, demand)
+        if not (answer := await asyncio.wrap_future(self._ask(attempt, demand))):
+            return self._turn_away(attempt, demand, is_certain=answer is not None)
         with self._watching(attempt, demand):
             return await next(job)
 
@@ -55,13 +57,15 @@ class GatedMiddleware(ABC):
         demand = self._demand(self.key or attempt.handler_name)
         return replace(demand, again=True) if demand.window and attempt.was_called else demand
 
-    def _ask(self, attempt: SupervisedAttempt, demand: Demand) -> Future[bool]:
+    def _ask(self, attempt: SupervisedAttempt, demand: Demand) -> Future[bool | None]:
         return attempt.ask(demand, defers=self.on_limit == "defer")
 
     def _watching(self, attempt: SupervisedAttempt, demand: Demand) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def _turn_away(self, attempt: SupervisedAttempt, demand: Demand) -> Any:
+    def _turn_away(self, attempt: SupervisedAttempt, demand: Demand, *, is_certain: bool) -> Any:
+        if not is_certain and (self.on_limit != "defer" or attempt.was_called):
+            raise Defer(ASK_AGAIN_AFTER)
         reason = f"{describe_gate(demand.gate)} turned it away"
         # A job that a middleware calls again has run already, so it cannot be left unrun.
         if self.on_limit == "fail" or attempt.was_called:

@@ -61,7 +61,7 @@ class Stop(_Message, tag=2):
 
 class Answer(_Message, tag=3):
     id: int
-    granted: bool
+    granted: bool | None  # None for a lock that is on offer to another job
 
 
 Command: TypeAlias = Assign | Stop | Answer
@@ -82,6 +82,13 @@ class Decline(_Message, tag=11):
 
     id: int
     demand: Demand
+
+
+class LockTaken(_Message, tag=13):
+    """The attempt has asked for the lock that it was offered."""
+
+    id: int
+    lock: Demand
 
 
 class Strike(_Message, tag=6):
@@ -139,6 +146,7 @@ Report: TypeAlias = (
     | Ended
     | Ask
     | Decline
+    | LockTaken
     | Strike
     | Progress
     | Emitted

@@ -14,6 +14,7 @@ from sqlalchemy import select
 
 from queuety.errors import SchemaError
 from queuety.store.db.external.joining import JoinedTransaction
+from queuety.store.db.pipeline import Result
 from queuety.store.db.sql import NOW
 from queuety.store.db.transaction import Transaction
 from queuety.store.schema.tables import workers
@@ -77,4 +78,8 @@ def require_upgraded_workers(tx: Transaction, feature: str, harm: str) -> None:
 
 def old_workers(tx: Transaction) -> list[tuple[str, int]]:
     """The host and pid of each live worker of 0.1.0."""
-    return tx.rows(_OLD_WORKERS)
+    return send_for_old_workers(tx).rows
+
+
+def send_for_old_workers(tx: Transaction) -> Result:
+    return tx.send_query(_OLD_WORKERS)

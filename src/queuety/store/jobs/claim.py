@@ -10,8 +10,9 @@ from time import monotonic
 from typing import Any
 
 from queuety.jobs.attempts import HOOK_OWNER, Assignment
-from queuety.jobs.demands import Offers
+from queuety.jobs.offers import Offers
 from queuety.jobs.policy import decode_policy
+from queuety.store.cluster import releases
 from queuety.store.db.sql import select_rows, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.choosing import Choice, ReadyQueries
@@ -90,6 +91,7 @@ def claim(
     may_choose_again: bool = True,
 ) -> Claimed:
     asked_at = monotonic()
+    old_workers = releases.send_for_old_workers(tx) if offers.locks else None
     choice = Choice(tx, _READY, turns)
     candidates = _candidates(choice.lock(queues, capacity.most))
     found, chunks = len(candidates), None
@@ -122,6 +124,8 @@ def claim(
     was_cut = len(candidates) < uncut
     if out_of_turn := _hold_out_of_turn(tx, queues, candidates):
         candidates = [job for job in candidates if job.id not in out_of_turn]
+    if old_workers and old_workers.rows:  # they would take a lock on offer for one that is held
+        offers = Offers(offers.windows)
     claim_filter = ClaimFilter(tx, candidates, budgets, offers)
     if not claim_filter.can_lock_gates:
         return Claimed(is_put_off=True)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from queuety.errors import CostExceedsBudget
 from queuety.jobs.attempts import HOOK_OWNER, Failure
-from queuety.jobs.demands import Demand, Offers, describe_gate
+from queuety.jobs.demands import Demand, describe_gate
+from queuety.jobs.offers import Offers
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.transaction import Transaction
 from queuety.store.fairness.lanes import has_key
@@ -35,12 +36,13 @@ class ClaimFilter:
         self._under_budgets = NeedsUnder(budgets)
         self._offers = offers
         self._on_hold: set[str] = set()
+        with_offers = offers.handlers
         self._limited = [
             (job, applicant)
             for job in candidates
             if (
                 (job.policy and decode_policy(job.policy).may_need_gates)
-                or (budgets or job.held_by or job.handler in offers)
+                or (budgets or job.held_by or job.handler in with_offers)
             )
             and (applicant := self._applicant_of(job))
         ]
@@ -87,7 +89,7 @@ class ClaimFilter:
 
     def _applicant_of(self, job: Candidate) -> Applicant | None:
         needs = self._needs_of(job)
-        usual = () if job.owner == HOOK_OWNER else self._offers.get(job.handler, ())
+        usual = () if job.owner == HOOK_OWNER else self._offers.to(job.handler, job.payload)
         may_want = [demand for demand in usual if demand.gate not in needs.gates]
         if needs.demands or may_want or job.held_by:
             return Applicant(

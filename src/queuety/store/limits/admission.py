@@ -82,7 +82,7 @@ class Review:
         self._ranks: dict[str, int] = {}
         self._turns = ReviewTurns(tx)
         self._judged: set[int] = set()  # an applicant that waits in a lane comes up twice
-        self._granted: list[tuple[Place, Demand]] = []
+        self._granted: list[tuple[Place, Demand, float]] = []  # with their expiries
         self._woken: dict[int, _Waiter] = {}
         self._moved: dict[int, tuple[_Waiter, Gate]] = {}
         self._decide()
@@ -110,15 +110,15 @@ class Review:
 
     def postpone(self, places: Collection[Place]) -> None:
         """Keep room for these applicants, as for waiting jobs, in place of their permits."""
-        for place, demand in self._granted:
+        for place, demand, _ in self._granted:
             if place in places:
                 self._gates[demand.gate].used -= demand.weight
                 self._gates[demand.gate].reserved += demand.weight
-        self._granted = [(place, demand) for place, demand in self._granted if place not in places]
+        self._granted = [each for each in self._granted if each[0] not in places]
 
     def save(self) -> None:
-        granted = [(place[1] or None, demand) for place, demand in self._granted]
-        permits.grant(self._tx, granted, self._now)
+        granted = [(place[1] or None, demand, expiry) for place, demand, expiry in self._granted]
+        permits.grant(self._tx, granted)
         self._wake_and_move()
         gates.save(self._tx, self._gates.values(), self._now)
         self._turns.save()
@@ -210,14 +210,14 @@ class Review:
     def _offer(self, applicant: Applicant) -> None:
         for demand in applicant.may_want:
             if self._gates[demand.gate].has_room_to_spare(demand):
-                self._grant(applicant, demand)
+                self._grant(applicant, demand, permits.ON_OFFER if demand.is_lock else None)
                 applicant.offered += (demand,)
 
-    def _grant(self, applicant: Applicant, demand: Demand) -> None:
-        gate = self._gates[demand.gate]
+    def _grant(self, applicant: Applicant, demand: Demand, expiry: float | None = None) -> None:
+        gate, expiry = self._gates[demand.gate], expiry or permits.expiry_of(demand, self._now)
         gate.used += demand.weight
-        gate.next_expiry = min(gate.next_expiry, permits.expiry_of(demand, self._now))
-        self._granted.append((applicant.place, demand))
+        gate.next_expiry = min(gate.next_expiry, expiry)
+        self._granted.append((applicant.place, demand, expiry))
 
     def _make_room_for(self, waiter: _Waiter) -> None:
         wait_group = self._gates.get(waiter.needs.wait_group or "")

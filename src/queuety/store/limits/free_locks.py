@@ -68,10 +68,6 @@ def _spell_grant_at_new_gates(_: ScanSyntax, render: Render) -> str:
 _GRANT_AT_NEW_GATES = Scan(_spell_grant_at_new_gates)
 
 
-def is_lock(demand: Demand) -> bool:
-    return demand.limit == demand.weight == 1 and not (demand.window or demand.probe)
-
-
 def grant(tx: Transaction, asks: Sequence[tuple[int, int, Demand]]) -> Callable[[], list[bool]]:
     """Each ask is (job id, claim, lock). The result says which were granted.
 

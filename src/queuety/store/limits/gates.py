@@ -71,6 +71,7 @@ class Gate:
     reserved: int = 0  # for waiting jobs that fit, and have yet to be claimed
     closed: bool = False  # a job did not fit, and later ones may not overtake it
     is_on_hold: bool = False
+    is_on_offer: bool = False  # a lock, kept for a job that may not have started
 
     @property
     def is_wait_group(self) -> bool:
@@ -87,13 +88,10 @@ class Gate:
         return fits and (demand.probe or not self.closed)
 
     def has_room_to_spare(self, demand: Demand) -> bool:
-        """Whether no job waits here, and granting this would leave the gate at most half full."""
+        """Whether no job waits here, and this is a free lock or would leave half the room."""
         is_quiet = not (self.closed or self.queues)
-        return (
-            is_quiet
-            and 2 * (self.used + demand.weight) <= (demand.limit or 0)
-            and self.has_room(demand)
-        )
+        leaves_half = 2 * (self.used + demand.weight) <= (demand.limit or 0)
+        return is_quiet and (leaves_half or demand.is_lock) and self.has_room(demand)
 
     def close_until(self, moment: float) -> None:
         self.closed, self.next_expiry = True, min(self.next_expiry, moment)
@@ -133,9 +131,10 @@ def lock(tx: Transaction, keys: Collection[str]) -> tuple[dict[str, Gate], float
     found, last_queues = {}, {}
     for _, expiry, key, used, capacity, head_id, head_tier, head_queue, first, last in rows:
         head = None if head_tier is None else (head_tier, head_id)
-        next_expiry = FOREVER if expiry is None else expiry
+        next_expiry = FOREVER if expiry is None else min(expiry, FOREVER)
         queues, used = [first] if first else [], used - tx.freed.pop(key, 0)
         found[key] = Gate(key, used, capacity, next_expiry, queues, head, head_queue)
+        found[key].is_on_offer = expiry == permit_store.ON_OFFER
         last_queues[key] = last
     for key, ends_at in hold_ends().items():
         if ends_at > now:

@@ -7,10 +7,10 @@ the gate's count, under the gate's lock.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import exists, func, select
 
 from queuety.jobs.demands import Demand
 from queuety.store.db.pipeline import Result
@@ -19,11 +19,15 @@ from queuety.store.db.sql import (
     NOW,
     among,
     delete_rows,
+    param,
     seconds,
     update_rows,
 )
 from queuety.store.db.transaction import Transaction
-from queuety.store.schema.tables import permits
+from queuety.store.schema.tables import jobs, permits
+
+# The expiry of a lock that came with a claim, until its job has asked for it.
+ON_OFFER = 2 * FOREVER
 
 _GRANT = permits.insert().inline()
 _LOCK_HELD = (
@@ -42,18 +46,28 @@ _LOCK_EXPIRED_IF_FREE = (
 )
 _DELETE = delete_rows(permits)
 _EXTEND = update_rows(permits).values(expires_at=NOW + seconds("lease"))
+_CLAIM_STANDS = exists().where(
+    jobs.c.id == permits.c.job_id, jobs.c.claim == param("fence", jobs.c.claim)
+)
+_TAKE_UP = (
+    permits.update()
+    .where(among(permits.c.job_id), permits.c.expires_at == ON_OFFER, _CLAIM_STANDS)
+    .values(expires_at=func.coalesce(NOW + seconds("lease"), FOREVER))
+    .with_hint("FORCE INDEX (queuety_permits_job)", dialect_name="mysql")
+)
 
 
-def grant(tx: Transaction, granted: Sequence[tuple[int | None, Demand]], now: float) -> None:
+def grant(tx: Transaction, granted: Sequence[tuple[int | None, Demand, float]]) -> None:
+    """Each is a job's id, what it gets, and when that expires."""
     rows = [
         {
             "job_id": job_id,
             "gate": demand.gate,
             "weight": demand.weight,
             "linger": demand.window,
-            "expires_at": expiry_of(demand, now),
+            "expires_at": expires_at,
         }
-        for job_id, demand in granted
+        for job_id, demand, expires_at in granted
     ]
     tx.store.dialect.insert_rows(tx, _GRANT, rows)
 
@@ -100,6 +114,16 @@ def count_starts(tx: Transaction, job_ids: Collection[int]) -> None:
     windows = {permit: gate for permit, gate, _, _, linger in held if linger}
     tx.send(_LET_LINGER, ids=windows)
     tx.gates.update(windows.values())
+
+
+def take_up(tx: Transaction, locks: Iterable[tuple[int, int, Demand]]) -> None:
+    """Note that locks on offer are now held. Each is (job id, claim, lock), of a locked job."""
+    alike = defaultdict(list)
+    for job_id, claim, lock in locks:
+        alike[claim, lock.lease].append(job_id)
+        tx.gates.update([lock.gate] if lock.lease else [])  # so that it wakes when that ends
+    for (claim, lease), job_ids in alike.items():
+        tx.send(_TAKE_UP, ids=job_ids, fence=claim, lease=lease)
 
 
 def weights_held(tx: Transaction, job_ids: Collection[int]) -> dict[tuple[int, str], int]:

@@ -21,12 +21,12 @@ _SET_PROGRESS = update_rows(jobs).where(jobs.c.claim == param("fence", jobs.c.cl
 
 def submit(
     tx: Transaction, asks: Sequence[tuple[int, int, Demand]], strikes: Sequence[Demand]
-) -> Callable[[], list[bool]]:
+) -> Callable[[], list[bool | None]]:
     """Add requests for permits, and strikes, to this transaction's review.
 
     An ask is (job id, claim, demand). A strike is an exception that counts against a throttle.
     Gives a function to call after the review, which says whether each ask was granted. A job that
-    has lost its claim is refused.
+    has lost its claim is refused. None is for a lock that is on offer to another job.
     """
     job_ids = {job_id for job_id, _, _ in asks}
     claims = tx.send_query(_LOCK_CLAIMS, ids=job_ids)
@@ -43,12 +43,23 @@ def submit(
     tx.applicants += [Applicant(FRONT, Needs([demand])) for demand in (*counted, *set(strikes))]
     tx.applicants += filter(None, askers)
 
-    def answer() -> list[bool]:
+    def answer() -> list[bool | None]:
         # A new strike renews the earlier ones, so that they all expire together.
         permits.extend(tx, {throttle.gate: throttle.lease or 0 for throttle in strikes})
-        return [asker is not None and asker.refused_by is None for asker in askers]
+        return [asker is not None and _answer_to(asker) for asker in askers]
 
     return answer
+
+
+def _answer_to(asker: Applicant) -> bool | None:
+    gate = asker.refused_by
+    return None if gate and gate.is_on_offer else gate is None
+
+
+def take_up(tx: Transaction, locks: Sequence[tuple[int, int, Demand]]) -> None:
+    """Note the locks that came with a claim and are now in use. Each is (job id, claim, lock)."""
+    tx.send_query(_LOCK_CLAIMS, ids={job_id for job_id, _, _ in locks})
+    permits.take_up(tx, locks)
 
 
 def take_back(tx: Transaction, declines: Sequence[tuple[int, int, Demand]]) -> None:

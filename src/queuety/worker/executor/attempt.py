@@ -23,7 +23,9 @@ from queuety.worker.protocol import (
     Deadline,
     Decline,
     Emitted,
+    LockTaken,
     Progress,
+    Report,
     Spent,
     StopReason,
     Strike,
@@ -55,7 +57,7 @@ class Attempt:
     skip_reason: str | None = None
     parked_at: Demand | None = None
     _is_interrupt_owed = False
-    _answer: Future[bool] | None = None
+    _answer: Future[bool | None] | None = None
     _used_grants: tuple[Demand, ...] = ()
     _progress: dict[str, object] | None = None
     _emitted_bytes = 0
@@ -134,11 +136,11 @@ class Attempt:
 
     # For middleware
 
-    def ask(self, demand: Demand, *, defers: bool) -> Future[bool]:
+    def ask(self, demand: Demand, *, defers: bool) -> Future[bool | None]:
         from concurrent.futures import Future
 
         self.raise_if_stopped()
-        answer: Future[bool] = Future()
+        answer: Future[bool | None] = Future()
         answer.set_running_or_notify_cancel()  # so that nobody can cancel it under the listener
         self._holds_window = self._holds_window or bool(demand.window)
         if demand in self.assignment.granted and not (demand.probe or demand in self._used_grants):
@@ -146,6 +148,8 @@ class Attempt:
             answer.set_result(True)
         elif demand in self._open_offers:
             self._open_offers.remove(demand)
+            if demand.is_lock:
+                self._tell(LockTaken(self.assignment.id, demand))
             answer.set_result(True)
         else:
             self.decline_offers(demand.gate)
@@ -215,7 +219,7 @@ class Attempt:
             self._open_offers.remove(offer)
             self._pipes.send(Decline(self.assignment.id, offer))
 
-    def hear_answer(self, granted: bool) -> None:
+    def hear_answer(self, granted: bool | None) -> None:
         if self._answer and not self._answer.done():
             self._answer.set_result(granted)
 
@@ -277,6 +281,6 @@ class Attempt:
         self._limit = limit
         self._tell(Deadline(self.assignment.id, limit.ends_at, limit.seconds))
 
-    def _tell(self, report: Ask | Deadline | Progress | Spent | Strike | WindowsUsed) -> None:
+    def _tell(self, report: Report) -> None:
         if not self.has_ended:  # a thread that the job left behind no longer speaks for it
             self._pipes.send(report)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
@@ -16,7 +16,7 @@ from queuety.worker.options import WorkOptions
 from queuety.worker.pool.executor_handle import ExecutorHandle
 from queuety.worker.pool.isolation import Isolation
 from queuety.worker.pool.memory import Memory
-from queuety.worker.pool.pending_writes import Finished, PendingWrites, for_each_job
+from queuety.worker.pool.pending_writes import Finished, PendingAsk, PendingWrites, for_each_job
 from queuety.worker.pool.pipes import MOST_TICKETS, ExecutorPipes
 from queuety.worker.pool.prefetch import Prefetch
 from queuety.worker.pool.processes import Host
@@ -160,6 +160,19 @@ class Pool:
         """Start no more of the jobs that were claimed ahead of these holds."""
         for executor in self.executors:
             if any(not names.isdisjoint(job.hold_names) for job in executor.pipes.unstarted):
+                executor.take_back(now)
+
+    def take_back_offered(self, asks: Iterable[PendingAsk], now: float) -> None:
+        """Free the locks that running jobs ask for, where they are kept for unstarted ones."""
+        wanted = {demand.gate for _, _, demand in asks if demand.is_lock}
+        for executor in self.executors if wanted else ():
+            if mistakes := [
+                (job, offer, False)
+                for job in executor.pipes.unstarted
+                for offer in job.offered
+                if offer.gate in wanted
+            ]:
+                self._writes.offer_hints += mistakes
                 executor.take_back(now)
 
     def close(self, now: float) -> None:

@@ -13,6 +13,8 @@ from queuety.worker.pool.emitter import Emitter
 
 Finished: TypeAlias = list[tuple[Assignment, Outcome]]
 PendingAsk: TypeAlias = tuple[int, int, Demand]  # job, claim, demand
+# True if the job had to ask for that, and False if offering it was a mistake.
+OfferHint: TypeAlias = tuple[Assignment, Demand, bool]
 
 _NOT_RUN = (Ending.PARKED, Ending.UNKNOWN, Ending.HANDED_BACK)
 
@@ -22,8 +24,8 @@ class PendingWrites:
     outcomes: list[Outcome] = field(default_factory=list)
     asks: list[PendingAsk] = field(default_factory=list)
     declines: list[PendingAsk] = field(default_factory=list)
-    # A handler, a demand, and whether one of its jobs has asked for that or declined it.
-    offer_hints: list[tuple[str, Demand, bool]] = field(default_factory=list)
+    locks_taken: list[PendingAsk] = field(default_factory=list)  # of those that were on offer
+    offer_hints: list[OfferHint] = field(default_factory=list)
     strikes: list[Demand] = field(default_factory=list)
     window_starts: list[int] = field(default_factory=list)
     progress: dict[tuple[int, int], str] = field(default_factory=dict)  # by job and claim
@@ -37,15 +39,19 @@ class PendingWrites:
     @property
     def are_plain(self) -> bool:
         """Whether there is nothing here but the completions of plain jobs."""
-        has_others = self._has_gate_work or self.progress or self.spends or self.items
+        has_others = self._has_gate_work or self.spends or self._has_news
         return not has_others and all(map(attrgetter("plain"), self.outcomes))
 
     @property
     def _has_gate_work(self) -> bool:
         return bool(self.asks or self.declines or self.strikes or self.window_starts)
 
+    @property
+    def _has_news(self) -> bool:
+        return bool(self.progress or self.items or self.locks_taken)
+
     def __bool__(self) -> bool:
-        return self.are_urgent or bool(self.progress or self.items)
+        return self.are_urgent or self._has_news
 
     def hand_back(self, assignments: Iterable[Assignment]) -> None:
         jobs = (job for assignment in assignments for job in assignment.jobs)
@@ -55,7 +61,7 @@ class PendingWrites:
         """The job and claim of all that is fenced by one."""
         return {
             *((outcome.id, outcome.claim) for outcome in self.outcomes),
-            *(ask[:2] for ask in (*self.asks, *self.declines)),
+            *(ask[:2] for ask in (*self.asks, *self.declines, *self.locks_taken)),
             *((emitter.job.id, emitter.job.claim) for emitter in self.items),
             *self.progress,
             *self.spends,
@@ -67,6 +73,7 @@ class PendingWrites:
         self.outcomes = [each for each in self.outcomes if (each.id, each.claim) not in lost]
         self.asks = [ask for ask in self.asks if ask[:2] not in lost]
         self.declines = [each for each in self.declines if each[:2] not in lost]
+        self.locks_taken = [each for each in self.locks_taken if each[:2] not in lost]
         self.items = {k: v for k, v in self.items.items() if (k.job.id, k.job.claim) not in lost}
         for claim in lost:
             self.progress.pop(claim, None)

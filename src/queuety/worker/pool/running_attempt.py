@@ -53,13 +53,15 @@ class RunningAttempt:
                 for emitter in self.emitters:
                     writes.items.setdefault(emitter, []).append(text)
             case protocol.Ask(job_id, demand, defers):
-                if defers and demand.window and not demand.again:
-                    writes.offer_hints.append((self.assignment.handler, demand, True))
+                if demand.is_lock or (defers and demand.window and not demand.again):
+                    writes.offer_hints.append((self.assignment, demand, True))
                 writes.asks.append((job_id, self.assignment.claim, demand))
                 self.throttles += [demand] if demand.probe else []
             case protocol.Decline(job_id, demand):
                 writes.declines.append((job_id, self.assignment.claim, demand))
-                writes.offer_hints.append((self.assignment.handler, demand, False))
+                writes.offer_hints.append((self.assignment, demand, False))
+            case protocol.LockTaken(job_id, lock):
+                writes.locks_taken.append((job_id, self.assignment.claim, lock))
             case protocol.Strike(_, throttle):
                 writes.strikes.append(throttle)
                 self.throttles = [other for other in self.throttles if other != throttle]

@@ -26,6 +26,8 @@ def record_and_claim(tx: Transaction, request: Request, due_work: DueWork) -> Wr
         gates.mark_due(tx)
     requests.save_progress(tx, writes.progress)
     requests.take_back(tx, writes.declines)
+    ended = {outcome.id for outcome in writes.outcomes} if writes.locks_taken else ()
+    requests.take_up(tx, [lock for lock in writes.locks_taken if lock[0] not in ended])
     written = Written(hooks=_record_outcomes(tx, request))
     permits.count_starts(tx, writes.window_starts)
     answer = requests.submit(tx, writes.asks, writes.strikes)

@@ -30,7 +30,6 @@ from queuety.worker.supervisor.direct_claims import DirectClaims
 from queuety.worker.supervisor.inbox import Inbox
 from queuety.worker.supervisor.looks import Looks
 from queuety.worker.supervisor.maintenance import Maintenance
-from queuety.worker.supervisor.offers import OfferLearner
 from queuety.worker.supervisor.outages import Outage
 from queuety.worker.supervisor.requests import Reply, Request, Written
 
@@ -64,7 +63,6 @@ class DatabaseLoop:
         self._leads = leader is None
         self._positions: Positions = leader._positions if leader else Positions()
         self._is_closed = False
-        self._learner = OfferLearner()
         self._direct: DirectClaims = leader._direct if leader else DirectClaims()
         self._looks: Looks = leader._looks if leader else Looks(core.store, options, inbox)
         self._locked_out_since: float | None = None
@@ -85,8 +83,6 @@ class DatabaseLoop:
     def _answer(self, request: Request) -> Reply:
         """An outcome is fenced by its claim, so it can be sent until it is known to be in."""
         reply = Reply(self)
-        self._learner.learn(request.writes.offer_hints)
-        request.offers = self._learner.offers
         request.turns.refund(request.writes.outcomes)
         while not self._is_closed:
             try:

@@ -46,7 +46,7 @@ class LockLoop:
         ours: list[PendingAsk] = []
         others: list[PendingAsk] = []
         for ask in writes.asks:
-            is_likely_free = free_locks.is_lock(ask[2]) and ask[2].gate not in self._contested
+            is_likely_free = ask[2].is_lock and ask[2].gate not in self._contested
             (ours if is_likely_free else others).append(ask)
         if ours:
             writes.asks, self._asked_at = others, now

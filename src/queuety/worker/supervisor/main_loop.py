@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from queuety.events.listeners import event_relay
 from queuety.jobs.attempts import Assignment
+from queuety.middleware.gated import ASK_AGAIN_AFTER
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs.claim import Capacity
 from queuety.worker import provisional
@@ -31,6 +32,7 @@ from queuety.worker.supervisor.listener_thread import ListenerThread
 from queuety.worker.supervisor.lock_loop import LockLoop, LockReply
 from queuety.worker.supervisor.maintenance import Maintenance
 from queuety.worker.supervisor.metrics import Metrics
+from queuety.worker.supervisor.offers import OfferLearner
 from queuety.worker.supervisor.outages import Outage
 from queuety.worker.supervisor.polling import Polling
 from queuety.worker.supervisor.requests import Reply, Request
@@ -77,10 +79,12 @@ class Supervisor:
         self._cycles = CyclesInFlight(
             self._database_loops, core.settings.stale_timeout / BEATS_PER_TIMEOUT
         )
+        self._learner = OfferLearner(core.settings.stale_timeout)
         self._polling = Polling(core)
         self._ready_executors = 0
         self._has_started = False
         self._stuck_at = inf
+        self._awaits_twin_until = 0.0
 
     @property
     def has_ready_executor(self) -> bool:
@@ -232,7 +236,7 @@ class Supervisor:
             ready_executors > self._ready_executors,
             ready_executors,
         )
-        if self._writes.progress:
+        if self._writes.progress or self._writes.locks_taken:
             self._polling.look_by(now + SAVE_PROGRESS_WITHIN)
         if self._writes.items:
             self._polling.look_by(now + GATHER_ITEMS_FOR)
@@ -242,8 +246,11 @@ class Supervisor:
         is_fresh = self.heartbeat.is_fresh()
         if not (self._writes or is_fresh):
             return  # the heartbeat wakes us
+        self._pool.take_back_offered(self._writes.asks, now)
+        self._learner.learn(self._writes.offer_hints)
         room = self._pool.room(now, self._cycles.promised_slots) if is_fresh else Room()
         is_waiting = self._cycles.is_in_doubt or self._pool.isolation.expects_suspects(now)
+        is_waiting |= now < self._awaits_twin_until and not self._options.in_process
         is_idle = self._pool.is_idle and not (self._writes or is_waiting)
         must_settle = self._cycles.must_settle(now)
         request = Request(
@@ -252,7 +259,8 @@ class Supervisor:
             Capacity(room.size, len(room.slots)) if room.size else None,
             {(job.id, job.claim) for job in self._pool.held()} if must_settle else None,
             is_idle,
-            turns=self._turns,
+            self._learner.offers,
+            self._turns,
         )
         self._cycles.send(request, room, now)
 
@@ -260,6 +268,8 @@ class Supervisor:
         in_flight = self._cycles.end(reply)
         assert reply.due_work
         self._answer_asks(reply.written.answers)
+        if any(answer is None for _, answer in reply.written.answers):
+            self._awaits_twin_until = now + 2 * ASK_AGAIN_AFTER  # a burst must not leave it behind
         self._deliver_hooks(reply.written.hooks, in_flight, now)
         claimed = reply.written.claimed
         assignments = claimed.assignments if claimed else []
@@ -305,7 +315,7 @@ class Supervisor:
             self._polling.quicken()
             self._share_out(rest, in_flight, now)
 
-    def _answer_asks(self, answers: Sequence[tuple[PendingAsk, bool]]) -> None:
+    def _answer_asks(self, answers: Sequence[tuple[PendingAsk, bool | None]]) -> None:
         for executor in self._pool.executors if answers else ():
             started = executor.pipes.started
             executor.pipes.send(

@@ -7,7 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from queuety.jobs.attempts import Assignment
-from queuety.jobs.demands import Offers
+from queuety.jobs.offers import Offers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs.claim import Capacity, Claimed
 from queuety.store.jobs.due_work import DueWork
@@ -24,7 +24,7 @@ class Request:
     capacity: Capacity | None
     held: set[tuple[int, int]] | None  # jobs and claims, after a commit whose fate is unknown
     is_idle: bool  # nothing is running, and there is nothing to record
-    offers: Offers = field(default_factory=dict)
+    offers: Offers = field(default_factory=Offers)
     turns: WorkerTurns = field(default_factory=WorkerTurns)
 
 
@@ -34,7 +34,7 @@ class Written:
 
     claimed: Claimed | None = None
     hooks: list[tuple[int, Assignment]] = field(default_factory=list)  # by the buried job's id
-    answers: list[tuple[PendingAsk, bool]] = field(default_factory=list)
+    answers: list[tuple[PendingAsk, bool | None]] = field(default_factory=list)
     has_woken: bool = False
 
 
