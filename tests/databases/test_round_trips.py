@@ -5,6 +5,8 @@ import pytest
 from queuety import Queuety
 from queuety.jobs.attempts import Ending, Outcome
 from queuety.jobs.demands import Demand, window_demand
+from queuety.jobs.lock_patterns import LockPattern
+from queuety.jobs.offers import Offers
 from queuety.middleware import RateLimited
 from queuety.store.cluster import workers
 from queuety.store.fairness.worker_turns import WorkerTurns
@@ -14,6 +16,7 @@ from queuety.store.limits import free_locks
 from queuety.worker.pool.pending_writes import PendingWrites
 from queuety.worker.supervisor import cycle
 from queuety.worker.supervisor.requests import Request
+from tests.middleware.locked_jobs import Import
 from tests.proof.actors import completion_of
 
 pytestmark = pytest.mark.databases("postgresql", "mysql")
@@ -29,14 +32,14 @@ class Worker:
         self.store.write(workers.register, WORKER, ["default"], 1, 1)
         self.due_work = self.store.read(find_due_work, ["default"], assume_ready=True)
         self.running = []
-        self.turns = WorkerTurns()
+        self.turns, self.offers = WorkerTurns(), Offers()
 
     def dispatch(self, count, options=lambda number: {}):
         self.app.batch({"handler": "job", **options(number)} for number in range(count))
 
     def cycle(self, slots, **writes):
         request = Request(WORKER, PendingWrites(**writes), Capacity(slots, slots), None, False)
-        request.turns = self.turns
+        request.turns, request.offers = self.turns, self.offers
         self.proxy.round_trips = self.proxy.commits = 0
         written = self.store.write(cycle.record_and_claim_quickly, request, self.due_work)
         self.cost = self.proxy.round_trips, self.proxy.commits
@@ -222,6 +225,28 @@ def test_a_lock_is_free_only_to_a_standing_claim_with_nobody_ahead(worker):
     asks += [(job.id, job.claim, lock) for job in twins]
 
     assert grant_free_locks(worker, asks) == [0, 0, 1, 0]
+
+
+def test_completing_and_claiming_with_locks_on_offer(worker, size):
+    worker.offers = Offers(locks={"job": LockPattern(("order ", "order", ""), None)})
+    worker.dispatch(2 * size, lambda number: {"payload": {"order": number}})
+    worker.cycle(size)
+
+    worker.complete_and_claim(size)
+
+    assert {lock.key for lock in worker.app.limits()} == {
+        f"order {number}" for number in range(size, 2 * size)
+    }
+    assert worker.cost == (4, 1)
+
+
+def test_a_lock_that_the_payload_names_soon_costs_no_commit_of_its_own(worker):
+    worker.app.batch(Import(f"supplier {number}") for number in range(200))
+    worker.proxy.commits = 0
+
+    assert worker.app.flush() == 200
+
+    assert worker.proxy.commits < 300  # asking each time takes 400
 
 
 def test_a_usual_rate_limit_soon_costs_no_commit_of_its_own(worker):

@@ -25,6 +25,33 @@ class Import(Job):
             wait_for_signal(self.name)
 
 
+class AsyncImport(Import):
+    async def handle(self):
+        pass
+
+
+@dataclass
+class Order(Job):
+    """Its key is made of two fields, unless it `strays`."""
+
+    shop: str
+    number: int
+    pause: float = 0
+    strays: bool = False
+
+    def middleware(self):
+        return [WithoutOverlapping("stray" if self.strays else f"{self.shop}/order {self.number}")]
+
+    def handle(self):
+        since = time.time()
+        time.sleep(self.pause)
+        note("order", number=self.number, since=since, kind=type(self).__name__)
+
+
+class Refund(Order):
+    pass
+
+
 @dataclass
 class Turn(Job):
     tries = 1

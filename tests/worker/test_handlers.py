@@ -126,3 +126,14 @@ def test_a_worker_whose_executors_cannot_start_says_why_and_exits(app, write, st
     assert worker.wait() != 0
     assert "no licence file" in worker.log
     assert (job.status(), app.job(job).attempts) == ("pending", 0)
+
+
+def test_no_job_starts_from_a_module_that_is_still_being_imported(app, start_worker, diary):
+    app.register("early", len)
+    app.register("tests.worker.late_module.first", len)
+    app.register("named", len)
+    app.batch({"handler": name} for name in ("early", "tests.worker.late_module.first", "named"))
+
+    start_worker("tests.worker.late_app", "--concurrency=4")
+
+    assert diary.wait_for("named")[0].greeting == "hello"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import msgspec
 
@@ -23,6 +24,10 @@ class Demand(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def is_lock(self) -> bool:
         return self.limit == self.weight == 1 and not (self.window or self.probe)
+
+
+# Whether a demand is granted. None is for a lock on offer to a job that may never take it up.
+Verdict: TypeAlias = bool | None
 
 
 def merged(demands: Iterable[Demand]) -> list[Demand]:

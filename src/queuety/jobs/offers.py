@@ -14,9 +14,6 @@ class Offers:
     windows: Mapping[str, tuple[Demand, ...]] = field(default_factory=dict)  # by handler
     locks: Mapping[str, LockPattern] = field(default_factory=dict)  # likewise
 
-    def __bool__(self) -> bool:
-        return bool(self.windows or self.locks)
-
     @property
     def handlers(self) -> set[str]:
         return {*self.windows, *self.locks}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, cast
 from queuety.errors import JobStateError
 from queuety.jobs.attempts import Assignment
 from queuety.jobs.context import running_job
-from queuety.jobs.demands import Demand
+from queuety.jobs.demands import Demand, Verdict
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -32,15 +32,13 @@ class SupervisedAttempt(Protocol):
     def stop(self) -> object:
         """Why it is being stopped, or None."""
 
-    def ask(self, demand: Demand, *, defers: bool) -> Future[bool | None]:
-        """Whether there is room. What is granted ends with the attempt.
-
-        None is for a lock that is kept for another job, which may not have started.
-        """
+    def ask(self, demand: Demand, *, defers: bool) -> Future[Verdict]:
+        """Whether there is room. What is granted ends with the attempt."""
 
     def strike(self, throttle: Demand) -> None: ...
 
-    def park(self, demand: Demand) -> NoReturn: ...
+    def park(self, demand: Demand, seconds: float = 0) -> NoReturn:
+        """Leave the job unstarted until there is room, or else for so many seconds."""
 
     def check_deadline(self, now: float) -> None: ...
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import time
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from queuety.errors import Defer, LimitReached
-from queuety.jobs.demands import Demand, describe_gate
+from queuety.errors import LimitReached
+from queuety.jobs.demands import Demand, Verdict, describe_gate
 from queuety.jobs.ids import is_run
 from queuety.middleware.attempt import AsyncNext, Next, SupervisedAttempt, this_attempt
 from queuety.support import checks
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 OnLimit: TypeAlias = Literal["skip", "fail", "defer"]
 
-ASK_AGAIN_AFTER = 0.25  # by then a job that was claimed ahead has started, or been handed back
+ASK_AGAIN_AFTER = 0.25  # about as long as an executor may keep a job unstarted
 
 
 class GatedMiddleware(ABC):
@@ -34,8 +35,11 @@ class GatedMiddleware(ABC):
         """Call `next` if there is room, and otherwise do as `on_limit` says."""
         attempt = this_attempt()
         demand = self._demand_of(attempt)
-        if not (answer := self._ask(attempt, demand).result()):
-            return self._turn_away(attempt, demand, is_certain=answer is not None)
+        while (verdict := self._ask(attempt, demand).result()) is None:
+            self._park_if_unstarted(attempt, demand)
+            time.sleep(ASK_AGAIN_AFTER)
+        if not verdict:
+            return self._turn_away(attempt, demand)
         with self._watching(attempt, demand):
             return next(job)
 
@@ -45,8 +49,11 @@ class GatedMiddleware(ABC):
 
         attempt = this_attempt()
         demand = self._demand_of(attempt)
-        if not (answer := await asyncio.wrap_future(self._ask(attempt, demand))):
-            return self._turn_away(attempt, demand, is_certain=answer is not None)
+        while (verdict := await asyncio.wrap_future(self._ask(attempt, demand))) is None:
+            self._park_if_unstarted(attempt, demand)
+            await asyncio.sleep(ASK_AGAIN_AFTER)
+        if not verdict:
+            return self._turn_away(attempt, demand)
         with self._watching(attempt, demand):
             return await next(job)
 
@@ -57,15 +64,18 @@ class GatedMiddleware(ABC):
         demand = self._demand(self.key or attempt.handler_name)
         return replace(demand, again=True) if demand.window and attempt.was_called else demand
 
-    def _ask(self, attempt: SupervisedAttempt, demand: Demand) -> Future[bool | None]:
+    def _ask(self, attempt: SupervisedAttempt, demand: Demand) -> Future[Verdict]:
         return attempt.ask(demand, defers=self.on_limit == "defer")
 
     def _watching(self, attempt: SupervisedAttempt, demand: Demand) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def _turn_away(self, attempt: SupervisedAttempt, demand: Demand, *, is_certain: bool) -> Any:
-        if not is_certain and (self.on_limit != "defer" or attempt.was_called):
-            raise Defer(ASK_AGAIN_AFTER)
+    def _park_if_unstarted(self, attempt: SupervisedAttempt, demand: Demand) -> None:
+        """While its lock is only on offer to another job, a job is neither skipped nor failed."""
+        if not attempt.was_called:
+            attempt.park(demand, 0 if self.on_limit == "defer" else ASK_AGAIN_AFTER)
+
+    def _turn_away(self, attempt: SupervisedAttempt, demand: Demand) -> Any:
         reason = f"{describe_gate(demand.gate)} turned it away"
         # A job that a middleware calls again has run already, so it cannot be left unrun.
         if self.on_limit == "fail" or attempt.was_called:

@@ -9,7 +9,7 @@ import msgspec
 
 from queuety.config.settings import Settings
 from queuety.jobs.attempts import Assignment, Ending, Outcome
-from queuety.jobs.demands import Demand
+from queuety.jobs.demands import Demand, Verdict
 
 TICKET_BYTES = 8
 
@@ -61,7 +61,7 @@ class Stop(_Message, tag=2):
 
 class Answer(_Message, tag=3):
     id: int
-    granted: bool | None  # None for a lock that is on offer to another job
+    granted: Verdict
 
 
 Command: TypeAlias = Assign | Stop | Answer

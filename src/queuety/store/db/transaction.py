@@ -104,8 +104,9 @@ class Transaction:
     ) -> Callable[[], list[list[Any]]]:
         """Like `send_query`, once for each of `cases`. A server gets them as one statement.
 
-        The query's first column must be `NUMBER`. The result waits for the answer, and gives each
-        case's rows without that column, in no particular order.
+        The query's first column must be `NUMBER`, and its parameters only text and whole numbers,
+        which rules out `NOW`. The result waits for the answer, and gives each case's rows without
+        that column, in no particular order.
         """
         numbered = [{"number": number, **case} for number, case in enumerate(cases)]
         if self._pipeline and len(cases) > 1:

@@ -31,11 +31,9 @@ from queuety.store.jobs.queue_scans import ReadyScan
 from queuety.store.jobs.states import State
 from queuety.store.schema.tables import controls, jobs
 
-NO_POLICY = ""
-
 _TAKEN = TAKEN | {name: param(name, jobs.c[name]) for name in ("claim", "worker_id")}
 _ENDED, _FENCES = list_of(jobs.c.id, "ended"), list_of(jobs.c.claim, "fences")
-_POLICIES = list_of(jobs.c.policy, "policies")
+_KINDS = list_of(jobs.c.policy, "kinds")
 # The options that are no concern of a claim's. Any other, as from a later release, may be.
 _HARMLESS = {
     name: getattr(PLAIN, name)
@@ -53,7 +51,7 @@ def _spell(scan: str, render: Render) -> str:
     obstacles = (
         f"SELECT FROM {controls.name}",
         "SELECT FROM chosen WHERE owner IS NOT NULL OR held_by IS NOT NULL OR payload IS NULL "
-        f"OR coalesce(policy, '{NO_POLICY}') <> ALL({render(_POLICIES)})",
+        f"OR concat(handler, ' ', policy) <> ALL({render(_KINDS)})",
         f"SELECT FROM (SELECT DISTINCT queue FROM chosen) AS served WHERE {any_keyed(ready_there)}",
     )
     is_clear = " AND ".join(f"NOT EXISTS ({obstacle})" for obstacle in obstacles)
@@ -79,6 +77,10 @@ class DirectClaim(NamedTuple):
     claimed: Claimed | None  # None if it needs a full claim
 
 
+def kind_of(job: Candidate) -> str:
+    return f"{job.handler} {job.policy or ''}"
+
+
 def is_simple(job: Candidate) -> bool:
     """Whether a claim has nothing to do for this job but to take it."""
     if job.owner or job.held_by or job.payload is None:
@@ -92,9 +94,9 @@ def complete_and_claim(
     worker_id: int,
     queues: Sequence[str],
     slots: int,
-    policies: Set[str],
+    kinds: Set[str],
 ) -> Callable[[], DirectClaim]:
-    """Record plain completions, and claim for free slots. `policies` are those of simple jobs.
+    """Record plain completions, and claim for free slots. `kinds` are those of simple jobs.
 
     Call the result only after the commit.
     """
@@ -105,7 +107,7 @@ def complete_and_claim(
         slots,
         ended=[each.id for each in completions],
         fences=[each.claim for each in completions],
-        policies=policies,
+        kinds=kinds,
         claim=token,
         worker_id=worker_id,
     )

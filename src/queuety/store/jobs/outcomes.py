@@ -136,6 +136,9 @@ def _decide(tx: Transaction, job: JobRow, outcome: Outcome) -> StateChange:
             return StateChange(job, State.BURIED, failure=outcome.failure)
         case Ending.DEFERRED:
             return replace(when_due(job, tx.now + outcome.delay, tx.now), refund=True)
+        case Ending.PARKED if outcome.delay:
+            change = when_due(job, tx.now + outcome.delay, tx.now)
+            return replace(change, started=False, refund=True)
         case Ending.PARKED:
             return _park(job, outcome)
         case Ending.UNKNOWN:

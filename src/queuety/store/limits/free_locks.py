@@ -53,15 +53,15 @@ def _spell_grant_at_new_gates(_: ScanSyntax, render: Render) -> str:
     document = render(bindparam("asks", type_=Text))
     return (
         f"WITH asked AS (SELECT ask.* FROM json_to_recordset(CAST({document} AS json)) "
-        "AS ask(job_id bigint, fence bigint, gate text, lease float8), "
+        "AS ask(turn int, job_id bigint, fence bigint, gate text, lease float8), "
         f"LATERAL (SELECT FROM {JOBS} WHERE id = ask.job_id AND claim = ask.fence "
         f"AND (SELECT id FROM {JOBS} WHERE held_by = ask.gate LIMIT 1) IS NULL "
         "FOR UPDATE SKIP LOCKED) AS standing), "
         f"made AS (INSERT INTO {gates.name} (gate, used, capacity, wake_at) "
         f"SELECT gate, 1, 1, {render(_TIDY_AT)} FROM asked ON CONFLICT DO NOTHING RETURNING gate) "
         f"INSERT INTO {permits.name} (job_id, gate, weight, linger, expires_at) "
-        f"SELECT job_id, gate, 1, 0, coalesce({render(NOW)} + lease, {FOREVER}) "
-        "FROM asked JOIN made USING (gate) RETURNING job_id, gate"
+        f"SELECT DISTINCT ON (gate) job_id, gate, 1, 0, coalesce({render(NOW)} + lease, {FOREVER}) "
+        "FROM asked JOIN made USING (gate) ORDER BY gate, turn RETURNING job_id, gate"
     )
 
 
@@ -88,10 +88,9 @@ def grant(tx: Transaction, asks: Sequence[tuple[int, int, Demand]]) -> Callable[
 def _grant_at_new_gates(
     tx: Transaction, asks: Sequence[tuple[int, int, Demand]]
 ) -> Callable[[], list[bool]]:
-    first = {lock.gate: (job_id, claim, lock.lease) for job_id, claim, lock in reversed(asks)}
     rows = [
-        {"job_id": job_id, "fence": claim, "gate": gate, "lease": lease}
-        for gate, (job_id, claim, lease) in sorted(first.items())
+        {"turn": turn, "job_id": job_id, "fence": claim, "gate": lock.gate, "lease": lock.lease}
+        for turn, (job_id, claim, lock) in enumerate(sorted(asks, key=lambda ask: ask[2].gate))
     ]
     result = tx.send_query(_GRANT_AT_NEW_GATES, asks=msgspec.json.encode(rows).decode())
     return lambda: [(job_id, lock.gate) in result.rows for job_id, _, lock in asks]

@@ -31,7 +31,7 @@ ON_OFFER = 2 * FOREVER
 
 _GRANT = permits.insert().inline()
 _LOCK_HELD = (
-    select(permits.c.id, permits.c.gate, permits.c.weight, permits.c.job_id, permits.c.linger)
+    select(*permits.c["id", "gate", "weight", "job_id", "linger", "expires_at"])
     .where(among(permits.c.job_id))
     .with_hint(permits, "FORCE INDEX (queuety_permits_job)", "mysql")
     .with_for_update()
@@ -87,7 +87,7 @@ def release(tx: Transaction, started: Mapping[int, bool], held: Result | None = 
     `started` is by job id. `held` is the result of `lock_held` for at least these jobs, if known.
     """
     lingering, ended = [], []
-    for permit, gate, weight, job_id, linger in (held or lock_held(tx, started)).rows:
+    for permit, gate, weight, job_id, linger, _ in (held or lock_held(tx, started)).rows:
         if job_id in started:
             tx.gates.add(gate)
             if linger and started[job_id]:
@@ -99,8 +99,15 @@ def release(tx: Transaction, started: Mapping[int, bool], held: Result | None = 
 
 
 def give_back(tx: Transaction, unwanted: Collection[tuple[int, str]], held: Result) -> None:
-    """Delete those of the `held` permits whose job and gate are in `unwanted`."""
-    ended = [row[:3] for row in held.rows if (row[3], row[1]) in unwanted]
+    """Delete those of the `held` permits whose job and gate are in `unwanted`.
+
+    A lock goes only while it is on offer: a decline may be sent again after the job has asked anew.
+    """
+    ended = [
+        (permit, gate, weight)
+        for permit, gate, weight, job_id, linger, expires_at in held.rows
+        if (job_id, gate) in unwanted and (linger or expires_at == ON_OFFER)
+    ]
     tx.gates.update(gate for _, gate, _ in ended)
     _delete(tx, ended)
 
@@ -111,7 +118,7 @@ def count_starts(tx: Transaction, job_ids: Collection[int]) -> None:
     Until then they do not expire, so the limit holds however long after its claim a job starts.
     """
     held = lock_held(tx, job_ids).rows
-    windows = {permit: gate for permit, gate, _, _, linger in held if linger}
+    windows = {permit: gate for permit, gate, _, _, linger, _ in held if linger}
     tx.send(_LET_LINGER, ids=windows)
     tx.gates.update(windows.values())
 
@@ -129,7 +136,7 @@ def take_up(tx: Transaction, locks: Iterable[tuple[int, int, Demand]]) -> None:
 def weights_held(tx: Transaction, job_ids: Collection[int]) -> dict[tuple[int, str], int]:
     """The total weight of these jobs' permits, by job id and gate."""
     held: dict[tuple[int, str], int] = defaultdict(int)
-    for _, gate, weight, job_id, _ in lock_held(tx, job_ids).rows:
+    for _, gate, weight, job_id, _, _ in lock_held(tx, job_ids).rows:
         held[job_id, gate] += weight
     return held
 

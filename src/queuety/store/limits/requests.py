@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from queuety.jobs.demands import Demand
+from queuety.jobs.demands import Demand, Verdict
 from queuety.store.db.sql import lock_rows, param, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.limits import admission, permits
@@ -21,12 +21,12 @@ _SET_PROGRESS = update_rows(jobs).where(jobs.c.claim == param("fence", jobs.c.cl
 
 def submit(
     tx: Transaction, asks: Sequence[tuple[int, int, Demand]], strikes: Sequence[Demand]
-) -> Callable[[], list[bool | None]]:
+) -> Callable[[], list[Verdict]]:
     """Add requests for permits, and strikes, to this transaction's review.
 
     An ask is (job id, claim, demand). A strike is an exception that counts against a throttle.
     Gives a function to call after the review, which says whether each ask was granted. A job that
-    has lost its claim is refused. None is for a lock that is on offer to another job.
+    has lost its claim is refused.
     """
     job_ids = {job_id for job_id, _, _ in asks}
     claims = tx.send_query(_LOCK_CLAIMS, ids=job_ids)
@@ -43,7 +43,7 @@ def submit(
     tx.applicants += [Applicant(FRONT, Needs([demand])) for demand in (*counted, *set(strikes))]
     tx.applicants += filter(None, askers)
 
-    def answer() -> list[bool | None]:
+    def answer() -> list[Verdict]:
         # A new strike renews the earlier ones, so that they all expire together.
         permits.extend(tx, {throttle.gate: throttle.lease or 0 for throttle in strikes})
         return [asker is not None and _answer_to(asker) for asker in askers]
@@ -51,14 +51,15 @@ def submit(
     return answer
 
 
-def _answer_to(asker: Applicant) -> bool | None:
-    gate = asker.refused_by
-    return None if gate and gate.is_on_offer else gate is None
+def _answer_to(asker: Applicant) -> Verdict:
+    if asker.refused_by is None:
+        return True
+    return None if asker.refused_by.is_on_offer else False
 
 
 def take_up(tx: Transaction, locks: Sequence[tuple[int, int, Demand]]) -> None:
     """Note the locks that came with a claim and are now in use. Each is (job id, claim, lock)."""
-    tx.send_query(_LOCK_CLAIMS, ids={job_id for job_id, _, _ in locks})
+    tx.send_query(_LOCK_CLAIMS, ids={job_id for job_id, _, _ in locks})  # jobs before permits
     permits.take_up(tx, locks)
 
 

@@ -12,7 +12,7 @@ from queuety.errors import JobInterrupted, JobStateError, JobTimeout
 from queuety.jobs import streams
 from queuety.jobs.attempts import HOOK_OWNER, Assignment
 from queuety.jobs.branch_tokens import TURN_PREFIX
-from queuety.jobs.demands import Demand
+from queuety.jobs.demands import Demand, Verdict
 from queuety.middleware.attempt import Parked
 from queuety.serialization import encode_result
 from queuety.support import checks
@@ -56,8 +56,9 @@ class Attempt:
     callbacks: Attempt | None = None  # takes the timeouts while listeners run
     skip_reason: str | None = None
     parked_at: Demand | None = None
+    parked_for = 0.0
     _is_interrupt_owed = False
-    _answer: Future[bool | None] | None = None
+    _answer: Future[Verdict] | None = None
     _used_grants: tuple[Demand, ...] = ()
     _progress: dict[str, object] | None = None
     _emitted_bytes = 0
@@ -136,11 +137,11 @@ class Attempt:
 
     # For middleware
 
-    def ask(self, demand: Demand, *, defers: bool) -> Future[bool | None]:
+    def ask(self, demand: Demand, *, defers: bool) -> Future[Verdict]:
         from concurrent.futures import Future
 
         self.raise_if_stopped()
-        answer: Future[bool | None] = Future()
+        answer: Future[Verdict] = Future()
         answer.set_running_or_notify_cancel()  # so that nobody can cancel it under the listener
         self._holds_window = self._holds_window or bool(demand.window)
         if demand in self.assignment.granted and not (demand.probe or demand in self._used_grants):
@@ -160,8 +161,8 @@ class Attempt:
     def strike(self, throttle: Demand) -> None:
         self._tell(Strike(self.assignment.id, throttle))
 
-    def park(self, demand: Demand) -> NoReturn:
-        self.parked_at = demand
+    def park(self, demand: Demand, seconds: float = 0) -> NoReturn:
+        self.parked_at, self.parked_for = demand, seconds
         raise Parked
 
     @contextmanager
@@ -219,7 +220,7 @@ class Attempt:
             self._open_offers.remove(offer)
             self._pipes.send(Decline(self.assignment.id, offer))
 
-    def hear_answer(self, granted: bool | None) -> None:
+    def hear_answer(self, granted: Verdict) -> None:
         if self._answer and not self._answer.done():
             self._answer.set_result(granted)
 

@@ -37,7 +37,8 @@ logger = logging.getLogger("queuety.worker")
 
 
 class _ThreadState(threading.local):
-    keeps_slot = has_free_slot = False
+    keeps_slot = False  # when its job has reported, it does not give the slot to the main thread
+    has_free_slot = False  # that has happened
 
 
 class Executor:
@@ -47,6 +48,7 @@ class Executor:
         self._concurrency = concurrency
         self._free_slots: SimpleQueue[None] = SimpleQueue()
         self._this_thread = _ThreadState()
+        self._loaded: set[str] = set()  # handlers that a job's thread may start by itself
         self._running: dict[int, Attempt] = {}
         self._errors = KeptErrors()
         self._holds = RaisedHolds()
@@ -104,6 +106,8 @@ class Executor:
         elif in_place:
             context.run(run, attempt, handler, interrupt)
         else:
+            if self._core.registry.cached(assignment.handler):
+                self._loaded.add(assignment.handler)
             first = partial(run, attempt, handler)
             self._runners.in_thread(Context(), partial(self._run_in_thread, context, first))
         return None
@@ -126,8 +130,7 @@ class Executor:
 
     def _is_loaded(self, assignment: Assignment) -> bool:
         """Only the main thread imports, since a module may set a signal's handler."""
-        is_known = self._core.registry.cached(assignment.handler) is not None
-        return is_known and assignment.owner != HOOK_OWNER
+        return assignment.handler in self._loaded and assignment.owner != HOOK_OWNER
 
     def _handler_of(self, assignment: Assignment) -> Handler:
         registry = self._core.registry
@@ -138,6 +141,7 @@ class Executor:
 
     def _load(self, load: Callable[[], Handler]) -> Handler:
         """What a module sets as it is imported holds for every job, however late the import."""
+        self._loaded.clear()  # so that no job starts meanwhile
         return self._contexts.set_up(lambda shared: shared.run(load))
 
     def _run(self, attempt: Attempt, handler: Handler, interrupt: Interrupt) -> None:

@@ -53,6 +53,7 @@ def outcome_of(
         outcome.ending = Ending.FAILED if attempt.stop is StopReason.TIMEOUT else Ending.INTERRUPTED
     elif attempt.parked_at and not attempt.was_called:
         outcome.ending, outcome.demand, error = Ending.PARKED, attempt.parked_at, None
+        outcome.delay = attempt.parked_for
     elif error is None:
         assert handler is not None
         _complete(attempt, handler, outcome)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import inf
 
 from queuety.config.settings import Settings
 from queuety.jobs.attempts import HOOK_OWNER, Assignment, Ending, Outcome
+from queuety.jobs.demands import Verdict
 from queuety.worker import protocol
-from queuety.worker.pool.pending_writes import Finished, PendingWrites, for_each_job
+from queuety.worker.pool.pending_writes import Finished, PendingAsk, PendingWrites, for_each_job
 from queuety.worker.pool.pipes import ExecutorPipes
 from queuety.worker.pool.processes import Host
 from queuety.worker.pool.running_attempt import RunningAttempt
-from queuety.worker.protocol import Report, Stop, StopReason
+from queuety.worker.protocol import Answer, Report, Stop, StopReason
 
 CREDIT_A_JOB = 4  # so that claims reach their full size in five cycles
 TAKE_BACK_AFTER = 0.25
@@ -71,6 +72,16 @@ class ExecutorHandle:
         self.pipes.assign(assignments)
         if was_clear:
             self._restart_wait(now)
+
+    def answer(self, answers: Iterable[tuple[PendingAsk, Verdict]]) -> None:
+        """Pass on those that are for its jobs."""
+        ours = []
+        for (job_id, claim, demand), verdict in answers:
+            if (job := self.pipes.started.get(job_id)) and job.claim == claim:
+                ours.append(Answer(job_id, verdict))
+                if verdict is None:  # where offers meet twins, ours do no good either
+                    self._writes.offer_hints.append((job, demand, False))
+        self.pipes.send(*ours)
 
     def hear(self, now: float) -> Finished:
         reports = self.pipes.receive()

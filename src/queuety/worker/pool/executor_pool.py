@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
@@ -12,6 +12,7 @@ from operator import attrgetter
 from queuety.config.settings import Settings
 from queuety.errors import ConfigurationError
 from queuety.jobs.attempts import Assignment
+from queuety.jobs.demands import Verdict
 from queuety.worker.options import WorkOptions
 from queuety.worker.pool.executor_handle import ExecutorHandle
 from queuety.worker.pool.isolation import Isolation
@@ -149,6 +150,10 @@ class Pool:
                 self._writes.hand_back(share)
             elif share:
                 executor.assign(share, now)
+
+    def answer(self, answers: Sequence[tuple[PendingAsk, Verdict]]) -> None:
+        for executor in self.executors if answers else ():
+            executor.answer(answers)
 
     def take_back(self, queues: Collection[str], now: float) -> None:
         """Start no more of the jobs that were claimed ahead from these queues."""

@@ -21,9 +21,9 @@ from queuety.worker.protocol import (
     encode_message,
 )
 
-MOST_TICKETS = 2000  # what the smallest pipe buffer holds
+SMALLEST_PIPE_BYTES = 16_000
+MOST_TICKETS = SMALLEST_PIPE_BYTES // TICKET_BYTES
 READ_BYTES = 1 << 16
-FULL_FROM = MOST_TICKETS * TICKET_BYTES
 
 
 class ExecutorPipes:
@@ -90,7 +90,7 @@ class ExecutorPipes:
         except BlockingIOError:
             self.was_full = False
             return []
-        self.has_ended, self.was_full = not data, len(data) >= FULL_FROM
+        self.has_ended, self.was_full = not data, len(data) >= SMALLEST_PIPE_BYTES
         return self._reader.feed(data)
 
     def hang_up(self) -> None:

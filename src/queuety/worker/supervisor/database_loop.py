@@ -155,18 +155,18 @@ class DatabaseLoop:
     def _write(self, request: Request) -> tuple[DueWork, Written | None]:
         due_work = self._looks.recent() if request.writes.outcomes else None
         if due_work is None or self._can_overlap(request, due_work):
-            due_work = self._looks.look(request)
-        if self._direct.suit(request, due_work):
+            due_work = self._looks.look(request, leads=self._leads)
+        if self._direct.are_worth_trying(request, due_work):
             if claimed := self._claim_directly(request, due_work):
                 return due_work, Written(claimed)
-            due_work = self._looks.look(request)
+            due_work = self._looks.look(request, leads=self._leads)
         if self._can_overlap(request, due_work):
             return due_work, self._record_beside_claim(request, due_work)
         if request.writes.outcomes and not due_work.has_maintenance:
             try:
                 written = self._store.write(cycle.record_and_claim_quickly, request, due_work)
             except cycle.WrongAssumption:
-                due_work = self._looks.look(request)
+                due_work = self._looks.look(request, leads=self._leads)
             else:
                 return due_work, written
         if request.writes or due_work.has_maintenance or (request.capacity and due_work.ready):
@@ -178,9 +178,10 @@ class DatabaseLoop:
 
         def write(tx: Transaction) -> tuple[Callable[[], None], Callable[[], DirectClaim]]:
             assert request.capacity
-            slots, policies = request.capacity.free_slots, self._direct.policies
-            return self._looks.renew_if_old(tx), direct_claim.complete_and_claim(
-                tx, request.writes.outcomes, request.worker_id, due_work.ready, slots, policies
+            slots, kinds = request.capacity.free_slots, self._direct.kinds
+            keep_look = self._looks.renew_if_old(tx) if self._leads else lambda: None
+            return keep_look, direct_claim.complete_and_claim(
+                tx, request.writes.outcomes, request.worker_id, due_work.ready, slots, kinds
             )
 
         keep_look, read_claim = self._store.write(write)

@@ -21,7 +21,10 @@ RENEW_AFTER = 0.035
 
 
 class Looks:
-    """A worker's database loops share one."""
+    """A worker's database loops share one.
+
+    Only the looks of the one that `leads` are reused, since only those move the scan positions.
+    """
 
     def __init__(self, store: Store, options: WorkOptions, inbox: Inbox) -> None:
         self._store = store
@@ -29,9 +32,8 @@ class Looks:
         self._inbox = inbox
         self._told = Controls()
         self._last: tuple[DueWork, float] | None = None
-        self._renew_at = 0.0
 
-    def look(self, request: Request) -> DueWork:
+    def look(self, request: Request, *, leads: bool) -> DueWork:
         queues, is_busy = self._options.queues, bool(request.writes.outcomes)
         if request.turns.among_queues and len(queues) > MOST_ASKED_IN_TURN:
             is_busy = False  # its claim takes a statement for each queue that may have a job
@@ -41,7 +43,7 @@ class Looks:
             due_work = self._store.read(find_due_work, queues, assume_ready=is_busy)
             if due_work.expiries_due:
                 due_work.quiet_for = 0
-        self._note(due_work, looked_at, can_last=is_busy)
+        self._note(due_work, looked_at, can_last=is_busy and leads)
         return due_work
 
     def recent(self) -> DueWork | None:
@@ -57,23 +59,18 @@ class Looks:
     def renew_if_old(self, tx: Transaction) -> Callable[[], None]:
         """Have a busy worker's next look share a round trip. Call the result after the commit."""
         looked_at = monotonic()
-        if not self._last or looked_at < self._renew_at:
+        if not (last := self._last) or looked_at < last[1] + RENEW_AFTER:
             return lambda: None
-        self._renew_at = looked_at + RENEW_AFTER
         read = send_for_due_work(tx, self._options.queues, assume_ready=True)
-
-        def note() -> None:
-            due_work = read()
-            self._note(due_work, looked_at, can_last=not due_work.expiries_due)
-
-        return note
+        return lambda: self._note(read(), looked_at, can_last=True)
 
     def _note(self, due_work: DueWork, looked_at: float, *, can_last: bool) -> None:
+        if due_work.has_maintenance or due_work.expiries_due or due_work.controls != self._told:
+            self._last = None
         self._tell_of_pauses_and_holds(due_work.controls)
         is_brief = ALL_QUEUES in self._options.queues or self._options.in_process
-        can_last = can_last and not (is_brief or due_work.has_maintenance)
-        self._last = (due_work, looked_at) if can_last else None
-        self._renew_at = looked_at + RENEW_AFTER
+        if can_last and not (is_brief or due_work.has_maintenance or due_work.expiries_due):
+            self._last = due_work, looked_at
 
     def _tell_of_pauses_and_holds(self, controls: Controls) -> None:
         """At once, since jobs that were claimed ahead go on starting until the reply is in."""

@@ -18,10 +18,10 @@ from queuety.store.jobs.claim import Capacity
 from queuety.worker import provisional
 from queuety.worker.options import WorkOptions
 from queuety.worker.pool.executor_pool import Pool, Room
-from queuety.worker.pool.pending_writes import Finished, PendingAsk, PendingWrites, attempts_run
+from queuety.worker.pool.pending_writes import Finished, PendingWrites, attempts_run
 from queuety.worker.pool.pipes import MOST_TICKETS
 from queuety.worker.pool.processes import Host
-from queuety.worker.protocol import Answer, Ends, StopReason
+from queuety.worker.protocol import Ends, StopReason
 from queuety.worker.supervisor.cycles_in_flight import CyclesInFlight, RequestInFlight
 from queuety.worker.supervisor.database_loop import DatabaseLoop
 from queuety.worker.supervisor.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
@@ -212,7 +212,7 @@ class Supervisor:
             self._pool.take_back_held(item.names, now)
         elif isinstance(item, LockReply):
             assert self._lock_loop
-            self._answer_asks([(ask, True) for ask in item.granted])
+            self._pool.answer([(ask, True) for ask in item.granted])
             self._lock_loop.give_back(item, self._writes)
         elif isinstance(item, BaseException):
             raise item
@@ -267,8 +267,8 @@ class Supervisor:
     def _take_reply(self, reply: Reply, now: float) -> None:
         in_flight = self._cycles.end(reply)
         assert reply.due_work
-        self._answer_asks(reply.written.answers)
-        if any(answer is None for _, answer in reply.written.answers):
+        self._pool.answer(reply.written.answers)
+        if any(verdict is None for _, verdict in reply.written.answers):
             self._awaits_twin_until = now + 2 * ASK_AGAIN_AFTER  # a burst must not leave it behind
         self._deliver_hooks(reply.written.hooks, in_flight, now)
         claimed = reply.written.claimed
@@ -314,17 +314,6 @@ class Supervisor:
             self._pool.await_options(now)
             self._polling.quicken()
             self._share_out(rest, in_flight, now)
-
-    def _answer_asks(self, answers: Sequence[tuple[PendingAsk, bool | None]]) -> None:
-        for executor in self._pool.executors if answers else ():
-            started = executor.pipes.started
-            executor.pipes.send(
-                *(
-                    Answer(job_id, granted)
-                    for (job_id, claim, _), granted in answers
-                    if job_id in started and started[job_id].claim == claim
-                )
-            )
 
     def _deliver_hooks(
         self, hooks: Sequence[tuple[int, Assignment]], in_flight: RequestInFlight, now: float

@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import inf
 
+from queuety.jobs.attempts import Assignment
 from queuety.jobs.demands import Demand
 from queuety.jobs.lock_patterns import LockPattern
 from queuety.jobs.offers import Offers
@@ -26,7 +27,6 @@ FEWEST_LOCKS_BEFORE_OFFERING, MOST_LOCKS_BEFORE_OFFERING = 32, 4096
 
 class OfferLearner:
     def __init__(self, shortest_lease: float) -> None:
-        """A lease begins only when its lock is taken up, so a crash could prolong a short one."""
         self.offers = Offers()
         self._shortest_lease = shortest_lease
         self._scores: Counter[tuple[str, Demand]] = Counter()
@@ -37,9 +37,7 @@ class OfferLearner:
         for job, demand, was_asked_for in hints:
             if not demand.is_lock:
                 has_changed |= self._score_window(job.handler, demand, was_asked_for)
-            elif (demand.lease or inf) >= self._shortest_lease and len(
-                job.payload
-            ) <= BULKY_PAYLOAD:
+            elif self._may_offer_lock(job, demand):
                 habit = self._habits[job.handler]
                 if was_asked_for:
                     habit.note_ask(demand, job.payload)
@@ -52,6 +50,10 @@ class OfferLearner:
         if has_changed:
             locks = {name: each.pattern for name, each in self._habits.items() if each.pattern}
             self.offers = Offers(self._windows_worth_offering(), locks)
+
+    def _may_offer_lock(self, job: Assignment, lock: Demand) -> bool:
+        """A lease begins when its lock is taken up, so a crash would prolong a short one."""
+        return (lock.lease or inf) >= self._shortest_lease and len(job.payload) <= BULKY_PAYLOAD
 
     def _score_window(self, handler: str, demand: Demand, was_asked_for: bool) -> bool:
         """Gives whether that has changed what is worth offering."""

@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from queuety.jobs.attempts import Assignment
+from queuety.jobs.demands import Verdict
 from queuety.jobs.offers import Offers
 from queuety.store.fairness.worker_turns import WorkerTurns
 from queuety.store.jobs.claim import Capacity, Claimed
@@ -34,7 +35,7 @@ class Written:
 
     claimed: Claimed | None = None
     hooks: list[tuple[int, Assignment]] = field(default_factory=list)  # by the buried job's id
-    answers: list[tuple[PendingAsk, bool | None]] = field(default_factory=list)
+    answers: list[tuple[PendingAsk, Verdict]] = field(default_factory=list)
     has_woken: bool = False
 
 

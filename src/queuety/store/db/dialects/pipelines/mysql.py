@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from queuety.store.db.pipeline import Pipeline, Queued
+from queuety.store.db.pipeline import Pipeline, Queued, Result
 
 T = TypeVar("T")
 
@@ -18,6 +18,13 @@ _INSERT = re.compile(r"(INSERT .*? VALUES )(\(.*?\))( ON DUPLICATE KEY .*)?", re
 
 
 class MySQLPipeline(Pipeline):
+    def add_query_for_each(self, text: str, values: Sequence[Any]) -> Result:
+        queries = (f"({self.cursor.mogrify(text, each)})" for each in values)
+        result = Result(self)
+        for part in _in_parts(queries, lambda sql: max(len(sql), _LEAST_QUERY_LENGTH)):
+            self._queued.append((" UNION ALL ".join(part), [None], result))
+        return result
+
     def exchange(self, queued: Sequence[Queued]) -> None:
         cursor = self.cursor
         statements = (
@@ -31,15 +38,11 @@ class MySQLPipeline(Pipeline):
                 result.add(list(cursor.fetchall()), cursor.rowcount)
 
     def _spell(self, text: str, values: Sequence[Any]) -> Iterator[str]:
-        """The SQL with its values written in. Repeats of an INSERT or a query are joined."""
+        """The SQL with its values written in. The rows of an INSERT share one statement."""
         if len(values) > 1 and (insert := _INSERT.fullmatch(text)):
             head, row, tail = insert.groups("")
             for rows in _in_parts((self.cursor.mogrify(row, each) for each in values), len):
                 yield head + ",".join(rows) + tail
-        elif len(values) > 1 and text.startswith("SELECT"):
-            queries = (f"({self.cursor.mogrify(text, each)})" for each in values)
-            for part in _in_parts(queries, lambda sql: max(len(sql), _LEAST_QUERY_LENGTH)):
-                yield " UNION ALL ".join(part)
         else:
             yield from (self.cursor.mogrify(text, each) for each in values)
 
