@@ -159,14 +159,14 @@ def test_no_lock_is_offered_beside_a_worker_of_the_first_release(app, database_u
     assert Unstarted(app).job.offered == ()
 
 
-def test_a_job_holds_the_lock_that_it_asks_for_and_no_other(app, diary):
+def test_a_job_holds_the_lock_that_it_asks_for_and_no_other(make_app, diary):
     held = []
 
     def watch(job, next):
         next(job)
         held.append([lock.key for lock in app.limits() if lock.used])
 
-    app.middleware(watch)
+    app = make_app(middleware=[watch])
     orders = [Order("a", number, strays=number == 50) for number in range(ENOUGH_TO_LEARN)]
     app.batch(orders)
 

@@ -7,7 +7,7 @@ from queuety import job
 from tests.worker.late_app import app
 
 
-@app.handler("named", max_attempts=1)
+@app.handler("named")
 def named(payload):
     note("named", greeting=GREETING)
 

@@ -129,11 +129,11 @@ def test_a_worker_whose_executors_cannot_start_says_why_and_exits(app, write, st
 
 
 def test_no_job_starts_from_a_module_that_is_still_being_imported(app, start_worker, diary):
-    app.register("early", len)
-    app.register("tests.worker.late_module.first", len)
-    app.register("named", len)
-    app.batch({"handler": name} for name in ("early", "tests.worker.late_module.first", "named"))
+    names = "early", "tests.worker.late_module.first", "named"
+    for name in names:
+        app.register(name, len, max_attempts=1)
+    app.batch({"handler": name} for name in names)
 
-    start_worker("tests.worker.late_app", "--concurrency=4")
+    assert start_worker("tests.worker.late_app", "--burst", "--concurrency=4").wait() == 0
 
-    assert diary.wait_for("named")[0].greeting == "hello"
+    assert [entry.greeting for entry in diary.entries("named")] == ["hello"]
