@@ -3,7 +3,7 @@ import time
 from dataclasses import dataclass
 
 from harness.diary import note, wait_for_signal
-from queuety import Job
+from queuety import Job, current_job
 from queuety.middleware import ThrottlesExceptions, UniqueJob, WithoutOverlapping
 
 
@@ -38,14 +38,25 @@ class Order(Job):
     number: int
     pause: float = 0
     strays: bool = False
+    waits_for: str = ""
 
     def middleware(self):
+        if self.waits_for:
+            note("waiting", offered=offered())
+            wait_for_signal(self.waits_for)
+            note("asking")
         return [WithoutOverlapping("stray" if self.strays else f"{self.shop}/order {self.number}")]
 
     def handle(self):
         since = time.time()
+        if self.pause > 1:
+            note("stray" if self.strays else "paused", offered=offered())
         time.sleep(self.pause)
-        note("order", number=self.number, since=since, kind=type(self).__name__)
+        note("order", number=self.number, since=since, kind=type(self).__name__, offered=offered())
+
+
+def offered():
+    return [offer.gate for offer in current_job().assignment.offered]
 
 
 class Refund(Order):

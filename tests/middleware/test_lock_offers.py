@@ -1,5 +1,6 @@
 """Once a handler's keys are seen to come from its payloads, claims offer its jobs their locks."""
 
+import signal
 from itertools import pairwise
 
 import pytest
@@ -18,6 +19,7 @@ from queuety.store.jobs import claim, outcomes
 from queuety.store.limits import requests
 from tests.middleware import locked_jobs
 from tests.middleware.locked_jobs import AsyncImport, Import, Order, Refund
+from tests.worker.watching import freeze_until_recovered
 
 WORKER = 1
 ENOUGH_TO_LEARN = 60
@@ -159,52 +161,83 @@ def test_no_lock_is_offered_beside_a_worker_of_the_first_release(app, database_u
     assert Unstarted(app).job.offered == ()
 
 
-def test_a_job_holds_the_lock_that_it_asks_for_and_no_other(make_app, diary):
-    held = []
-
-    def watch(job, next):
-        next(job)
-        held.append([lock.key for lock in app.limits() if lock.used])
-
-    app = make_app(middleware=[watch])
-    orders = [Order("a", number, strays=number == 50) for number in range(ENOUGH_TO_LEARN)]
-    app.batch(orders)
-
-    assert app.flush() == ENOUGH_TO_LEARN
-
-    assert held[:50] + held[51:] == [[f"a/order {n}"] for n in range(ENOUGH_TO_LEARN) if n != 50]
-    assert "stray" in held[50]
-    assert app.limits() == []
+def teach(app, diary):
+    """Run enough orders for the worker to offer the next its lock."""
+    app.batch(Order("a", number) for number in range(ENOUGH_TO_LEARN))
+    diary.wait_for("order", ENOUGH_TO_LEARN)
 
 
-def test_a_job_that_took_up_its_offer_turns_twins_away(app, start_worker, diary, advance):
-    start_worker(locked_jobs, "--queue=held")
-    app.batch(app.pending(Import(f"k{n}")).on_queue("held") for n in range(ENOUGH_TO_LEARN))
-    app.dispatch(Import(name="holding"), queue="held")
-    diary.wait_for("holding")
+def test_a_wrong_guess_is_given_back_while_its_job_runs(app, start_worker, diary):
+    start_worker(locked_jobs)
+    teach(app, diary)
 
-    twin = app.dispatch(Import())
-    wait_until(lambda: app.flush("default") >= 0 and twin.status() == "completed")
+    app.dispatch(Order("a", 100, pause=600, strays=True))
 
+    assert diary.wait_for("stray")[0].offered == ["lock:a/order 100"]
+    wait_until(lambda: [lock.key for lock in app.limits()] == ["stray"])
+
+
+def test_a_job_that_took_up_its_offer_turns_twins_away(app, start_worker, diary):
+    start_worker(locked_jobs, "--concurrency=2")
+    teach(app, diary)
+
+    app.dispatch(Order("a", 100, pause=600))
+    assert diary.wait_for("paused")[0].offered == ["lock:a/order 100"]
+    twin = app.dispatch(Refund("a", 100))
+
+    wait_until(lambda: twin.status() == "completed")
     assert app.job(twin).skipped
 
 
+@pytest.mark.slow
+def test_a_job_that_waited_through_a_freeze_does_not_trust_its_offer(
+    app, make_app, start_worker, diary
+):
+    worker = start_worker(locked_jobs, stale_timeout=5)
+    teach(app, diary)
+    job = app.dispatch(Order("a", 100, waits_for="thaw"))
+    assert diary.wait_for("waiting")[0].offered == ["lock:a/order 100"]
+
+    freeze_until_recovered(worker, make_app(database_timeout=1))
+    job.cancel()
+    diary.signal("thaw")
+    diary.wait_for("asking")
+    worker.signal(signal.SIGCONT)
+
+    app.dispatch(Order("a", 101)).result(timeout=60)
+    assert 100 not in [each.number for each in diary.entries("order")]
+
+
+def test_a_chunk_that_is_put_off_does_not_gather_anew(app, advance):
+    holder = Unstarted(app)
+    layers = [UniqueJob("supplier")]
+    app.register("many", lambda jobs: None, chunk_size=5, chunk_wait=600, middleware=layers)
+    jobs = [app.dispatch("many") for _ in range(2)]
+    advance(app, 600)
+    run_due(app, advance)
+    assert "on offer" in app.job(jobs[0]).waiting_for
+
+    holder.hand_back()
+    run_due(app, advance)
+
+    assert [(job.status(), app.job(job).skipped) for job in jobs] == [("completed", False)] * 2
+
+
 def test_an_offer_lets_no_job_overtake_an_earlier_twin(app, start_worker, diary):
-    jobs = [Order("a", number) for number in range(200)]
-    for number in range(200, 220):
-        jobs += [Refund("a", number), Order("a", number)]
+    start_worker(locked_jobs)
+    teach(app, diary)
+    jobs = [kind("a", number) for number in range(100, 120) for kind in (Refund, Order)]
+
     app.batch(jobs)
 
-    start_worker(locked_jobs)
-
-    ran = diary.wait_for("order", len(jobs))
+    ran = diary.wait_for("order", ENOUGH_TO_LEARN + len(jobs))[ENOUGH_TO_LEARN:]
     assert [(each.kind, each.number) for each in ran] == [
         (type(job).__name__, job.number) for job in jobs
     ]
 
 
 def test_bursts_settle_every_twin_and_never_run_two_at_once(app, start_worker, diary):
-    numbers = [*range(300), *(number for number in range(300, 400) for _ in range(2))]
+    numbers = [*range(600), *(number for number in range(600, 700) for _ in range(2))]
     app.batch(Order("a", number, pause=0.002) for number in numbers)
 
     for worker in [start_worker(locked_jobs, "--burst", "--concurrency=4") for _ in range(2)]:
@@ -212,6 +245,7 @@ def test_bursts_settle_every_twin_and_never_run_two_at_once(app, start_worker, d
 
     ran = sorted(diary.entries("order"), key=lambda each: (each.number, each.since))
     assert {each.number for each in ran} == set(numbers)
+    assert any(each.offered for each in ran)
     assert all(a.at <= b.since for a, b in pairwise(ran) if a.number == b.number)
     assert app.stats()["completed"] == len(numbers)
     assert app.limits() == []

@@ -5,10 +5,16 @@ import pytest
 
 from harness.processes import is_alive, is_gone
 from harness.waiting import wait_until
-from queuety import DatabaseUnavailable
 from tests.worker import sample_jobs
 from tests.worker.sample_jobs import AsyncMisbehave, Held, Misbehave, Nothing, Quick
-from tests.worker.watching import BRISK, STALE_SOON, error_types, names, once_it_is
+from tests.worker.watching import (
+    BRISK,
+    STALE_SOON,
+    error_types,
+    freeze_until_recovered,
+    names,
+    once_it_is,
+)
 
 
 @pytest.mark.databases("sqlite")
@@ -134,14 +140,3 @@ def test_a_frozen_worker_is_fenced_off_and_stops_its_jobs(app, make_app, start_w
         assert (record.attempts, error_types(record)) == (2, ["WorkerLost"])
         assert record.result != frozen_executor
     assert "taken for dead" in worker.log
-
-
-def freeze_until_recovered(worker, impatient_app):
-    def is_recovered():
-        worker.signal(signal.SIGSTOP)
-        try:
-            return impatient_app.recover()
-        except DatabaseUnavailable:  # it froze inside a transaction, and has kept its locks
-            worker.signal(signal.SIGCONT)
-
-    wait_until(is_recovered)

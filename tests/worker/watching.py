@@ -1,6 +1,9 @@
 """Waiting for what a worker does."""
 
+import signal
+
 from harness.waiting import wait_until
+from queuety import DatabaseUnavailable
 
 BRISK = {"kill_grace": 0.3, "retry_backoff": 0}
 STALE_SOON = {"stale_timeout": 1.5, **BRISK}
@@ -17,3 +20,14 @@ def error_types(record):
 
 def names(entries):
     return [entry.name for entry in entries]
+
+
+def freeze_until_recovered(worker, impatient_app):
+    def is_recovered():
+        worker.signal(signal.SIGSTOP)
+        try:
+            return impatient_app.recover()
+        except DatabaseUnavailable:  # it froze inside a transaction, and has kept its locks
+            worker.signal(signal.SIGCONT)
+
+    wait_until(is_recovered)

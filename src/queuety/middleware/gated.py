@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 OnLimit: TypeAlias = Literal["skip", "fail", "defer"]
 
-ASK_AGAIN_AFTER = 0.25  # about as long as an executor may keep a job unstarted
+ASK_AGAIN_AFTER = 0.25  # as TAKE_BACK_AFTER, by when the other job has started or gone back
 
 
 class GatedMiddleware(ABC):
@@ -73,14 +73,18 @@ class GatedMiddleware(ABC):
     def _park_if_unstarted(self, attempt: SupervisedAttempt, demand: Demand) -> None:
         """While its lock is only on offer to another job, a job is neither skipped nor failed."""
         if not attempt.was_called:
-            attempt.park(demand, 0 if self.on_limit == "defer" else ASK_AGAIN_AFTER)
+            attempt.park(demand, 0 if self._waits_for_room(attempt) else ASK_AGAIN_AFTER)
+
+    def _waits_for_room(self, attempt: SupervisedAttempt) -> bool:
+        """A workflow cannot go on without its step, so a step is never skipped."""
+        is_step = is_run(attempt.assignment.owner)
+        return self.on_limit == "defer" or (self.on_limit == "skip" and is_step)
 
     def _turn_away(self, attempt: SupervisedAttempt, demand: Demand) -> Any:
         reason = f"{describe_gate(demand.gate)} turned it away"
         # A job that a middleware calls again has run already, so it cannot be left unrun.
         if self.on_limit == "fail" or attempt.was_called:
             raise self._error(reason)
-        # A workflow cannot go on without its step, so a step is never skipped.
-        if self.on_limit == "defer" or is_run(attempt.assignment.owner):
+        if self._waits_for_room(attempt):
             attempt.park(demand)
         attempt.skip_reason = reason

@@ -12,6 +12,7 @@ from queuety.jobs.attempts import Assignment, Ending, Outcome
 from queuety.jobs.demands import Demand, Verdict
 
 TICKET_BYTES = 8
+FRESH_SHARE = 0.8  # Jobs are assigned only within this much of stale_timeout after a heartbeat.
 
 T = TypeVar("T")
 

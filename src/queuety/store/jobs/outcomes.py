@@ -27,6 +27,7 @@ from queuety.store.sequences import leaving
 UNKNOWN_HANDLER_PATIENCE = 3600
 MOST_LEARNED_DEMANDS = 4
 BURIED_BY_HAND = Failure("Bury", "buried by hand")
+LOCK_ON_OFFER = "its lock, which is on offer to another job"
 
 # What a plain job's completion writes.
 COMPLETED: dict[str, ColumnElement[Any]] = {
@@ -136,9 +137,9 @@ def _decide(tx: Transaction, job: JobRow, outcome: Outcome) -> StateChange:
             return StateChange(job, State.BURIED, failure=outcome.failure)
         case Ending.DEFERRED:
             return replace(when_due(job, tx.now + outcome.delay, tx.now), refund=True)
-        case Ending.PARKED if outcome.delay:
-            change = when_due(job, tx.now + outcome.delay, tx.now)
-            return replace(change, started=False, refund=True)
+        case Ending.PARKED if outcome.delay:  # a chunk keeps the time that it has gathered for
+            change = StateChange(job, State.DELAYED, started=False, refund=True)
+            return replace(change, wake_at=tx.now + outcome.delay, note=LOCK_ON_OFFER)
         case Ending.PARKED:
             return _park(job, outcome)
         case Ending.UNKNOWN:

@@ -26,6 +26,7 @@ class StateChange(msgspec.Struct):
     spent: int = 0
     queue: str | None = None  # moves it to this queue
     tier: int | None = None  # and to this priority
+    wake_at: float | None = None  # for a delay that leaves `available_at` as it is
 
     @property
     def new_tier(self) -> int:

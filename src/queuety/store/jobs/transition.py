@@ -142,7 +142,7 @@ def _new_values(change: StateChange, state: State, now: float) -> tuple[Any, ...
     elif state.is_finished:
         sort_key = now
     elif state is State.DELAYED:
-        sort_key = change.available_at or now
+        sort_key = change.wake_at or change.available_at or now
     else:
         sort_key = lane_of(change.new_tier, change.policy or change.job.policy)
     return (

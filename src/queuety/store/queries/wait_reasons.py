@@ -13,6 +13,7 @@ from queuety.store.cluster import controls, workers
 from queuety.store.db.sql import select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import dependencies, newer_jobs
+from queuety.store.jobs.outcomes import LOCK_ON_OFFER
 from queuety.store.jobs.states import State
 from queuety.store.limits import holds
 from queuety.store.queries import limit_usage
@@ -62,7 +63,7 @@ class Reasons:
         if job["state"] == State.HELD and job["held_by"]:
             return describe_gate(limit_usage.obstacle_behind(self._tx, job["held_by"]))
         if job["available_at"] <= self._tx.now:
-            return None
+            return LOCK_ON_OFFER if job["note"] == LOCK_ON_OFFER else None
         due = _in_words(job["available_at"])
         if job["note"]:
             return f"another try at {due} ({job['note']})"

@@ -19,6 +19,7 @@ from queuety.support import checks
 from queuety.support.threads import async_twin
 from queuety.worker.executor.pipes import SupervisorPipes
 from queuety.worker.protocol import (
+    FRESH_SHARE,
     Ask,
     Deadline,
     Decline,
@@ -147,7 +148,7 @@ class Attempt:
         if demand in self.assignment.granted and not (demand.probe or demand in self._used_grants):
             self._used_grants += (demand,)
             answer.set_result(True)
-        elif demand in self._open_offers:
+        elif demand in self._open_offers and not (demand.is_lock and self._may_be_evicted()):
             self._open_offers.remove(demand)
             if demand.is_lock:
                 self._tell(LockTaken(self.assignment.id, demand))
@@ -266,6 +267,11 @@ class Attempt:
     @cached_property
     def _open_offers(self) -> list[Demand]:
         return list(self.assignment.offered)
+
+    def _may_be_evicted(self) -> bool:
+        """A job that waited through a freeze must not trust the lock that came with its claim."""
+        age = monotonic() - self.assignment.requested_at
+        return age >= (1 - FRESH_SHARE) * self.core.settings.stale_timeout
 
     def _is_outdated(self, reason: StopReason) -> bool:
         """The supervisor may have called time just before it heard of a later deadline."""

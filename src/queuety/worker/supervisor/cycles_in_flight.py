@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import inf
 
+from queuety.jobs.attempts import Ending
 from queuety.worker.pool.executor_handle import ExecutorHandle
 from queuety.worker.pool.executor_pool import Room
 from queuety.worker.pool.pending_writes import PendingWrites
@@ -25,6 +26,9 @@ class RequestInFlight:
         self.room = room
         self.sent_at = sent_at
         self.kept_errors = {o.id for o in request.writes.outcomes if o.keeps_error}
+        self.puts_off_twin = any(
+            o.ending is Ending.PARKED for o in request.writes.outcomes if o.delay
+        )
         self.has_writes = bool(request.writes)
         self.is_claiming = request.capacity is not None
         self.settles_doubt = request.held is not None

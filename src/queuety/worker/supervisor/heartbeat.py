@@ -14,6 +14,7 @@ from queuety.store.db.database import Database
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs.recovery import Contact
 from queuety.worker.options import WorkOptions
+from queuety.worker.protocol import FRESH_SHARE
 from queuety.worker.supervisor.inbox import Inbox, Notice
 from queuety.worker.supervisor.outages import Outage
 
@@ -45,7 +46,7 @@ class Heartbeat:
 
     def is_fresh(self) -> bool:
         """Whether nobody can have taken this worker for dead."""
-        return monotonic() - self._beat_at < 0.8 * self._timeout
+        return monotonic() - self._beat_at < FRESH_SHARE * self._timeout
 
     def contact(self) -> Contact:
         """After an outage every worker looks dead, so our own heartbeat must be steady first."""

@@ -268,7 +268,7 @@ class Supervisor:
         in_flight = self._cycles.end(reply)
         assert reply.due_work
         self._pool.answer(reply.written.answers)
-        if any(verdict is None for _, verdict in reply.written.answers):
+        if in_flight.puts_off_twin:
             self._awaits_twin_until = now + 2 * ASK_AGAIN_AFTER  # a burst must not leave it behind
         self._deliver_hooks(reply.written.hooks, in_flight, now)
         claimed = reply.written.claimed
