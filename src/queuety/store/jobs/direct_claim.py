@@ -107,7 +107,7 @@ def complete_and_claim(
         slots,
         ended=[each.id for each in completions],
         fences=[each.claim for each in completions],
-        kinds=kinds,
+        kinds=kinds or [""],  # with an empty list, nothing would be sent
         claim=token,
         worker_id=worker_id,
     )
