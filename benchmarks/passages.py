@@ -52,6 +52,7 @@ LOCAL_ROWS = {
 }
 FAR_ROWS = {
     _sleeps("WithoutOverlapping"): "slots kept busy with `WithoutOverlapping`, on distinct keys",
+    _sleeps("a lock that is not offered"): "the same, where the payload does not show the key",
     _sleeps("RateLimited"): "slots kept busy with `RateLimited`, never reached",
     _sleeps("tries = 1"): "slots kept busy with `tries = 1`",
     "ten-step durable runs": "durable functions of ten steps",

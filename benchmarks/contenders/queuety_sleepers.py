@@ -1,5 +1,7 @@
 """Jobs that wait 10 ms, as on a call to another service, each with one feature on."""
 
+from hashlib import sha256
+
 from benchmarks.contenders.queuety_jobs import Napping
 from queuety.middleware import RateLimited, WithoutOverlapping
 
@@ -7,6 +9,13 @@ from queuety.middleware import RateLimited, WithoutOverlapping
 class LockedNap(Napping):
     def middleware(self) -> list[WithoutOverlapping]:
         return [WithoutOverlapping(self.text.strip())]
+
+
+class DigestLockedNap(Napping):
+    """No claim can tell its key from its payload, so each job has to ask for its lock."""
+
+    def middleware(self) -> list[WithoutOverlapping]:
+        return [WithoutOverlapping(sha256(self.text.encode()).hexdigest())]
 
 
 class RateLimitedNap(Napping):

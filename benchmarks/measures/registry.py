@@ -37,6 +37,7 @@ MEASURES = {
     "sleep": Measure("sleepers:plain", ("queuety", "huey", "pgqueuer", "procrastinate"), ANYWHERE),
     "sleep-groups": Measure("sleepers:groups", ("queuety", "pgqueuer"), ANYWHERE),
     "sleep-lock": Measure("sleepers:lock", databases=ANYWHERE),
+    "sleep-asked-lock": Measure("sleepers:asked_lock", databases=ANYWHERE),
     "sleep-rate-limit": Measure("sleepers:rate_limit", databases=ANYWHERE),
     "sleep-single-try": Measure("sleepers:single_try", databases=ANYWHERE),
     "async": Measure("job_shapes:async_sleep"),

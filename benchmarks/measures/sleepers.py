@@ -5,7 +5,12 @@ from typing import Any
 
 from benchmarks.contenders.base import Contender, Goal
 from benchmarks.contenders.queuety import Queuety
-from benchmarks.contenders.queuety_sleepers import LockedNap, RateLimitedNap, SingleTryNap
+from benchmarks.contenders.queuety_sleepers import (
+    DigestLockedNap,
+    LockedNap,
+    RateLimitedNap,
+    SingleTryNap,
+)
 from benchmarks.stamps import NAP_SECONDS, payloads
 from benchmarks.tally import Tally
 from benchmarks.trial import PERCENT, Sample, Trial
@@ -28,6 +33,10 @@ def groups(trial: Trial[Contender]) -> Iterator[Sample]:
 
 def lock(trial: Trial[Queuety]) -> Iterator[Sample]:
     return _shares(trial, "WithoutOverlapping", _batch_of(LockedNap))
+
+
+def asked_lock(trial: Trial[Queuety]) -> Iterator[Sample]:
+    return _shares(trial, "a lock that is not offered", _batch_of(DigestLockedNap))
 
 
 def rate_limit(trial: Trial[Queuety]) -> Iterator[Sample]:
