@@ -60,10 +60,6 @@ class Pipeline(ABC):
         self._queued.append((text, values, result))
         return result
 
-    def add_query_for_each(self, text: str, values: Sequence[Any]) -> Result:
-        """`add`, for a query whose rows may come in any order."""
-        return self.add(text, values)
-
     def begin(self) -> None:
         self.add("BEGIN")
 
@@ -77,6 +73,10 @@ class Pipeline(ABC):
 
     def discard(self) -> None:
         self._queued = []
+
+    @abstractmethod
+    def add_query_for_each(self, text: str, values: Sequence[Any]) -> Result:
+        """`add`, as one statement, for a query whose rows may come in any order."""
 
     @abstractmethod
     def exchange(self, queued: Sequence[Queued]) -> None:

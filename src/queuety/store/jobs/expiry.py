@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Protocol
 
 from queuety.jobs.attempts import Failure
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.sql import select_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.jobs import expiry_timers, newer_jobs
+from queuety.store.jobs.candidates import Candidate
 from queuety.store.jobs.state_change import StateChange
 from queuety.store.jobs.states import LOCK_FREE_JOBS, LOCK_JOBS, JobRow, State
 from queuety.store.jobs.transition import apply
@@ -20,12 +20,6 @@ SLICE = 1000
 LEAVE_TO_NEWER_WORKER_FOR = 5.0
 
 _EXISTING = select_rows(jobs, jobs.c.id)
-
-
-class Candidate(Protocol):
-    id: int
-    policy: str | None
-    waited: float
 
 
 def seconds_left(tx: Transaction, candidates: Sequence[Candidate]) -> dict[int, float]:

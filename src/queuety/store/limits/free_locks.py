@@ -12,9 +12,10 @@ from sqlalchemy import Text, bindparam, case, exists, func, literal, select
 
 from queuety.jobs.demands import Demand
 from queuety.store.db.scan_syntax import JOBS, Render, Scan, ScanSyntax
-from queuety.store.db.sql import FOREVER, NOW, lock_rows, param, seconds, update_rows
+from queuety.store.db.sql import FOREVER, NOW, lock_rows, param, update_rows
 from queuety.store.db.transaction import Transaction
 from queuety.store.limits import gates as gate_store
+from queuety.store.limits.permits import LEASE_END
 from queuety.store.schema.tables import gates, jobs, permits
 
 _GATE = param("lock_name", permits.c.gate)
@@ -23,7 +24,7 @@ _TERMS = {
     "gate": _GATE,
     "weight": literal(1),
     "linger": literal(0),
-    "expires_at": func.coalesce(NOW + seconds("lease"), FOREVER),
+    "expires_at": LEASE_END,
 }
 _held, _waiting = permits.alias("held"), jobs.alias("waiting")
 # To wait for a job's row while holding a gate could deadlock, so a locked row is skipped.

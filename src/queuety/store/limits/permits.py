@@ -28,6 +28,7 @@ from queuety.store.schema.tables import jobs, permits
 
 # The expiry of a lock that came with a claim, until its job has asked for it.
 ON_OFFER = 2 * FOREVER
+LEASE_END = func.coalesce(NOW + seconds("lease"), FOREVER)  # `expiry_of`, in SQL
 
 _GRANT = permits.insert().inline()
 _LOCK_HELD = (
@@ -52,7 +53,7 @@ _CLAIM_STANDS = exists().where(
 _TAKE_UP = (
     permits.update()
     .where(among(permits.c.job_id), permits.c.expires_at == ON_OFFER, _CLAIM_STANDS)
-    .values(expires_at=func.coalesce(NOW + seconds("lease"), FOREVER))
+    .values(expires_at=LEASE_END)
     .with_hint("FORCE INDEX (queuety_permits_job)", dialect_name="mysql")
 )
 
