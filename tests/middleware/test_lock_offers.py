@@ -236,6 +236,20 @@ def test_an_offer_lets_no_job_overtake_an_earlier_twin(app, start_worker, diary)
     ]
 
 
+def test_a_twin_that_waited_out_an_offer_does_not_turn_its_holder_away(app, start_worker):
+    holder = Unstarted(app)
+    twin = app.dispatch(Import(on_limit="defer"), queue="held")
+    app.flush("held")
+    holder.hand_back()
+    for number in range(ENOUGH_TO_LEARN):  # so that both are claimed ahead, together
+        app.dispatch(Import(f"other {number}"), queue="held", priority="urgent")
+
+    start_worker(locked_jobs, "--queue=held", "--concurrency=1")
+
+    twin.result(timeout=60)
+    assert (app.job(holder.job.id).status, app.job(holder.job.id).skipped) == ("completed", False)
+
+
 def test_bursts_settle_every_twin_and_never_run_two_at_once(app, start_worker, diary):
     numbers = [*range(600), *(number for number in range(600, 700) for _ in range(2))]
     app.batch(Order("a", number, pause=0.002) for number in numbers)

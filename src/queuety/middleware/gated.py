@@ -71,9 +71,13 @@ class GatedMiddleware(ABC):
         return nullcontext()
 
     def _park_if_unstarted(self, attempt: SupervisedAttempt, demand: Demand) -> None:
-        """While its lock is only on offer to another job, a job is neither skipped nor failed."""
+        """While its lock is only on offer to another job, a job is neither skipped nor failed.
+
+        Nor does it wait at the gate: if the other job went back, the lock would be kept for this
+        one before it had started, and would turn the other away.
+        """
         if not attempt.was_called:
-            attempt.park(demand, 0 if self._waits_for_room(attempt) else ASK_AGAIN_AFTER)
+            attempt.park(demand, ASK_AGAIN_AFTER)
 
     def _waits_for_room(self, attempt: SupervisedAttempt) -> bool:
         """A workflow cannot go on without its step, so a step is never skipped."""
