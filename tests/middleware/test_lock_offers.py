@@ -81,6 +81,18 @@ def test_a_twin_that_is_put_off_has_not_started(app, advance):
     assert (twin.status(), app.job(twin).skipped) == ("completed", False)
 
 
+def test_a_twin_that_is_ready_again_awaits_only_a_worker(app, advance):
+    Unstarted(app)
+    twin = app.dispatch(Import())
+    app.flush("default")
+    assert "on offer" in app.job(twin).waiting_for
+
+    advance(app, 1)
+    app._core.store.write(claim.promote, ["default"])
+
+    assert "on offer" not in app.job(twin).waiting_for
+
+
 def test_a_job_that_has_run_once_waits_within_its_attempt(app, define, advance, monkeypatch):
     holders, attempts = [], []
 

@@ -63,7 +63,8 @@ class Reasons:
         if job["state"] == State.HELD and job["held_by"]:
             return describe_gate(limit_usage.obstacle_behind(self._tx, job["held_by"]))
         if job["available_at"] <= self._tx.now:
-            return LOCK_ON_OFFER if job["note"] == LOCK_ON_OFFER else None
+            is_put_off = job["state"] == State.DELAYED and job["note"] == LOCK_ON_OFFER
+            return LOCK_ON_OFFER if is_put_off else None
         due = _in_words(job["available_at"])
         if job["note"]:
             return f"another try at {due} ({job['note']})"
