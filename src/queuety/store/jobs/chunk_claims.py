@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, Generic, Protocol, TypeVar
 
-from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+from sqlalchemy import exists, func, or_, select
 
 from queuety.jobs.chunks import is_chunk_gate, terms_of
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.sql import LIMIT, NOW, param
 from queuety.store.db.transaction import Transaction
+from queuety.store.jobs.candidates import CANDIDATE_COLUMNS, Candidate
 from queuety.store.limits import waiters
 from queuety.store.limits.chunk_gates import GATHERED
 from queuety.store.limits.waiters import WAITS_HERE
@@ -24,55 +24,32 @@ _HAS_HEAD = exists().where(
 )
 _TALLY = select(func.count(), NOW - func.min(_first.c.available_at), _HAS_HEAD).select_from(_first)
 _TIER, _ID = param("from_tier", jobs.c.tier), param("from_id", jobs.c.id)
-
-
-class Candidate(Protocol):
-    id: int
-    handler: str
-    queue: str
-    tier: int
-    waited: float
-    policy: str | None
-    held_by: str | None
-
-
-C = TypeVar("C", bound=Candidate)
-
-
-def members_query(*columns: ColumnElement[Any]) -> Select[Any]:
-    """Locks the first jobs at `gate` that come after `from_tier` and `from_id`."""
-    return (
-        select(*columns)
-        .where(WAITS_HERE, jobs.c.tier >= _TIER, or_(jobs.c.tier > _TIER, jobs.c.id > _ID))
-        .order_by(jobs.c.tier, jobs.c.id)
-        .limit(LIMIT)
-        .with_hint(jobs, "FORCE INDEX (queuety_jobs_held)", "mysql")
-        .with_for_update(skip_locked=True)
-    )
+_LOCK_MEMBERS = (
+    select(*CANDIDATE_COLUMNS)
+    .where(WAITS_HERE, jobs.c.tier >= _TIER, or_(jobs.c.tier > _TIER, jobs.c.id > _ID))
+    .order_by(jobs.c.tier, jobs.c.id)
+    .limit(LIMIT)
+    .with_hint(jobs, "FORCE INDEX (queuety_jobs_held)", "mysql")
+    .with_for_update(skip_locked=True)
+)
 
 
 def gate_of(job: Candidate) -> str | None:
     return decode_policy(job.policy).chunk_gate(job.handler, job.queue) if job.policy else None
 
 
-class ChunkClaim(Generic[C]):
-    """`lock_ready()` locks a slice of the ready jobs, and `lock_members` runs `members_query`."""
+class ChunkClaim:
+    """`lock_ready()` locks a slice of the ready jobs."""
 
-    def __init__(
-        self,
-        tx: Transaction,
-        lock_ready: Callable[[], Sequence[C]],
-        lock_members: Callable[..., Sequence[C]],
-    ) -> None:
-        self.members: dict[int, list[C]] = {}  # by leader
+    def __init__(self, tx: Transaction, lock_ready: Callable[[], Sequence[Candidate]]) -> None:
+        self.members: dict[int, list[Candidate]] = {}  # by leader
         self._tx = tx
         self._lock_ready = lock_ready
-        self._lock_members = lock_members
         self._placed: set[int] = set()  # the leaders and members so far
         self._read_up_to: dict[str, tuple[int, int]] = {}
         self._has_swept = False
 
-    def form(self, candidates: Sequence[C], free_slots: int) -> list[C]:
+    def form(self, candidates: Sequence[Candidate], free_slots: int) -> list[Candidate]:
         """The candidates that run alone or lead a chunk.
 
         A leader past the free slots gets no members, since the claim will stop short of it.
@@ -82,7 +59,7 @@ class ChunkClaim(Generic[C]):
             self._hold(strays)
             self._sweep(own)
         due = self._due_gates([job for job in candidates if job.id in own], own)
-        kept, waiting = list[C](), list[C]()
+        kept, waiting = list[Candidate](), list[Candidate]()
         for job in candidates:
             gate = own.get(job.id)
             if gate is None:
@@ -100,14 +77,14 @@ class ChunkClaim(Generic[C]):
             self._sweep(own)
         return kept
 
-    def all_members(self) -> list[C]:
+    def all_members(self) -> list[Candidate]:
         return [job for members in self.members.values() for job in members]
 
     def put_back(self, leaders: Collection[int]) -> None:
         """The members of chunks that will not start now wait at their gates."""
         self._hold([job for leader in leaders for job in self.members.pop(leader, ())])
 
-    def _due_gates(self, chunked: Sequence[C], own: dict[int, str]) -> set[str]:
+    def _due_gates(self, chunked: Sequence[Candidate], own: dict[int, str]) -> set[str]:
         """Read without locks, since most of the jobs that trickle in find their chunk not full."""
         queues = {own[job.id]: job.queue for job in chunked}
         tallies = {
@@ -121,13 +98,15 @@ class ChunkClaim(Generic[C]):
                 due.add(gate)
         return due
 
-    def _fill(self, leader: C, gate: str) -> bool:
+    def _fill(self, leader: Candidate, gate: str) -> bool:
         """Give a leader its members, unless too few can be had and none has waited long enough."""
         size = terms_of(gate).size
         tier, job_id = self._read_up_to.get(gate, waiters.FRONT)
-        found = self._lock_members(
-            gate=gate, on_queue=leader.queue, from_tier=tier, from_id=job_id, limit=size + 1
+        start = {"from_tier": tier, "from_id": job_id}
+        rows = self._tx.rows(
+            _LOCK_MEMBERS, gate=gate, on_queue=leader.queue, limit=size + 1, **start
         )
+        found = [Candidate(*row) for row in rows]
         others = [job for job in found if job.id != leader.id and job.id not in self._placed]
         members = others[: size - 1]
         if not _is_due(gate, len(members) + 1, max(job.waited for job in (leader, *members))):
@@ -146,7 +125,7 @@ class ChunkClaim(Generic[C]):
             ready = (job for job in self._lock_ready() if job.id not in seen)
             self._hold([job for job in ready if not _is_head(job)])
 
-    def _hold(self, held: Sequence[C]) -> None:
+    def _hold(self, held: Sequence[Candidate]) -> None:
         own = {job.id: gate for job in held if (gate := gate_of(job))}
         waiters.hold(self._tx, own)
         for job in held:

@@ -20,7 +20,6 @@ from queuety.store.fairness.lanes import lane_of
 from queuety.store.fairness.worker_turns import Taken, WorkerTurns
 from queuety.store.jobs import (
     bulk_cancel,
-    chunk_claims,
     expiry,
     expiry_timers,
     newer_jobs,
@@ -47,7 +46,6 @@ from queuety.store.sequences import claiming
 
 _READY = ReadyQueries(*CANDIDATE_COLUMNS)
 _PROMOTE = update_rows(jobs).values(state=State.READY)
-_LOCK_MEMBERS = chunk_claims.members_query(*CANDIDATE_COLUMNS)
 _PAYLOADS = select_rows(jobs, jobs.c.id, jobs.c.payload)
 _TAKE = JobUpdate(**TAKEN)
 
@@ -96,11 +94,7 @@ def claim(
     candidates = _candidates(choice.lock(queues, capacity.most))
     found, chunks = len(candidates), None
     if any(decode_policy(job.policy).chunk_size for job in candidates if job.policy):
-        chunks = ChunkClaim(
-            tx,
-            lambda: _candidates(choice.lock(queues, SLICE)),
-            lambda **where: [Candidate(*row) for row in tx.rows(_LOCK_MEMBERS, **where)],
-        )
+        chunks = ChunkClaim(tx, lambda: _candidates(choice.lock(queues, SLICE)))
         candidates = chunks.form(candidates, capacity.free_slots)
     in_hand = candidates + chunks.all_members() if chunks else candidates
     if newer := _of_newer_release(tx, in_hand):  # many may follow, and all stand in the way

@@ -89,9 +89,12 @@ def fetch(core: Core, payload: dict[str, Any]) -> dict[str, Any] | None:
     from queuety.workflows.runtime.run import RunState
 
     row = core.store.read(runs.whole, payload["workflow"])
-    if row is None or payload.get("round") not in (None, RunState(row).round.token):
+    if row is None:
         return None
-    name_secrets(RunState(row), payload)
+    run = RunState(row)
+    if payload.get("round") not in (None, run.round.token):
+        return None
+    name_secrets(run, payload)
     if "item" not in payload:
         return msgspec.json.decode(row.state or "{}", type=dict[str, Any])
     shared = _kept[row.id, payload["round"]] = SharedState(row.state or "{}")
