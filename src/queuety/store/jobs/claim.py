@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from math import inf
 from time import monotonic
 from typing import Any
@@ -160,7 +161,7 @@ def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> l
 
 
 def _candidates(rows: Sequence[Any]) -> list[Candidate]:
-    return [Candidate(*row) for row in rows]
+    return list(starmap(Candidate, rows))
 
 
 def _of_newer_release(tx: Transaction, candidates: Sequence[Candidate]) -> list[int]:

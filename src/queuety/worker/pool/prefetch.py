@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from queuety.jobs.attempts import Assignment
 from queuety.worker.pool.pending_writes import Finished
 
-MOST_AHEAD = 1000
+MOST_AHEAD = 1500
 LEAST_HORIZON = 0.03
 MOST_HORIZON = 0.1
 _OVERHEAD = 10e-6  # what an executor spends between two jobs

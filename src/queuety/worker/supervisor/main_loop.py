@@ -170,10 +170,10 @@ class Supervisor:
         for executor in self._pool.executors:
             if executor.pipes.unsent:
                 poll.register(executor.pipes.commands, select.POLLOUT)
-            if self._is_running_quick_jobs(len(executor.pipes.unstarted)):
-                timeout = min(timeout, GATHER_REPORTS_FOR)
-            elif executor.load and not (can_write or executor.pipes.was_full):
+            if executor.load and not (can_write or executor.pipes.was_full):
                 timeout = min(timeout, HEAR_REPORTS_WITHIN)
+            elif self._is_running_quick_jobs(len(executor.pipes.unstarted)):
+                timeout = min(timeout, GATHER_REPORTS_FOR)
             else:
                 poll.register(executor.pipes.reports, select.POLLIN)
         poll.poll(max(timeout, 0) * 1000)
