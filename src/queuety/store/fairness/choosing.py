@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
 from math import ceil
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from sqlalchemy import ColumnElement
@@ -30,6 +31,7 @@ FEWEST_LANES_SOUGHT = 4
 
 _Probes: TypeAlias = dict[str, Callable[[], bool]]
 _QUEUE, _LANE = -2, -1  # where they are in a row
+_QUEUE_AND_LANE = itemgetter(_QUEUE, _LANE)
 
 
 class ReadyQueries:
@@ -107,8 +109,7 @@ class Choice:
         """Whether these rows, from the heads of queues, must be chosen again by lane."""
         turns = self._turns
         is_full = len(rows) == most
-        has_keys = any(map(has_key, {row[_LANE] for row in rows}))
-        keyed = {row[_QUEUE] for row in rows if has_key(row[_LANE])} if has_keys else set()
+        keyed = {queue for queue, lane in set(map(_QUEUE_AND_LANE, rows)) if has_key(lane)}
         if is_full or len(rows) > 1:  # a job that is alone needs no turn
             keyed.update(queue for queue, probe in probes.items() if probe())
             turns.keyed.update(dict.fromkeys(keyed, 0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -50,6 +51,11 @@ TAKEN: dict[str, ColumnElement[Any]] = {
     "held_by": null(),
     "note": null(),
 }
+
+
+def candidates_of(rows: Sequence[Any]) -> list[Candidate]:
+    """From rows of `CANDIDATE_COLUMNS`."""
+    return list(starmap(Candidate, rows))
 
 
 def new_token() -> int:

@@ -10,7 +10,7 @@ from queuety.jobs.chunks import is_chunk_gate, terms_of
 from queuety.jobs.policy import decode_policy
 from queuety.store.db.sql import LIMIT, NOW, param
 from queuety.store.db.transaction import Transaction
-from queuety.store.jobs.candidates import CANDIDATE_COLUMNS, Candidate
+from queuety.store.jobs.candidates import CANDIDATE_COLUMNS, Candidate, candidates_of
 from queuety.store.limits import waiters
 from queuety.store.limits.chunk_gates import GATHERED
 from queuety.store.limits.waiters import WAITS_HERE
@@ -106,7 +106,7 @@ class ChunkClaim:
         rows = self._tx.rows(
             _LOCK_MEMBERS, gate=gate, on_queue=leader.queue, limit=size + 1, **start
         )
-        found = [Candidate(*row) for row in rows]
+        found = candidates_of(rows)
         others = [job for job in found if job.id != leader.id and job.id not in self._placed]
         members = others[: size - 1]
         if not _is_due(gate, len(members) + 1, max(job.waited for job in (leader, *members))):

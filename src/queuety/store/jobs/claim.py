@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import starmap
 from math import inf
 from time import monotonic
-from typing import Any
 
 from queuety.jobs.attempts import HOOK_OWNER, Assignment
 from queuety.jobs.offers import Offers
@@ -31,6 +29,7 @@ from queuety.store.jobs.candidates import (
     TAKEN,
     Candidate,
     assignments_of,
+    candidates_of,
     new_token,
 )
 from queuety.store.jobs.chunk_claims import ChunkClaim
@@ -92,15 +91,15 @@ def claim(
     asked_at = monotonic()
     old_workers = releases.send_for_old_workers(tx) if offers.locks else None
     choice = Choice(tx, _READY, turns)
-    candidates = _candidates(choice.lock(queues, capacity.most))
+    candidates = candidates_of(choice.lock(queues, capacity.most))
     found, chunks = len(candidates), None
     if any(decode_policy(job.policy).chunk_size for job in candidates if job.policy):
-        chunks = ChunkClaim(tx, lambda: _candidates(choice.lock(queues, SLICE)))
+        chunks = ChunkClaim(tx, lambda: candidates_of(choice.lock(queues, SLICE)))
         candidates = chunks.form(candidates, capacity.free_slots)
     in_hand = candidates + chunks.all_members() if chunks else candidates
     if newer := _of_newer_release(tx, in_hand):  # many may follow, and all stand in the way
         newer_jobs.put_off(
-            tx, {*newer, *_of_newer_release(tx, _candidates(choice.lock(queues, SLICE)))}
+            tx, {*newer, *_of_newer_release(tx, candidates_of(choice.lock(queues, SLICE)))}
         )
         return Claimed(more=True)
     if bulk_cancel.cancel_if_owed(tx, {job.id: job.owner for job in in_hand if job.owner}):
@@ -126,7 +125,7 @@ def claim(
         return Claimed(is_put_off=True)
     last = candidates[-1] if candidates and (was_cut or found == capacity.most) else None
     left_out = claim_filter.turn_away(
-        lambda queue, most: _candidates(_READY.from_head.send(tx, [queue], most).rows),
+        lambda queue, most: candidates_of(_READY.from_head.send(tx, [queue], most).rows),
         lambda queue, place: may_choose_again and _comes_before(last, queue, place, queues),
     )
     if left_out is None:
@@ -160,10 +159,6 @@ def claim_hooks(tx: Transaction, worker_id: int, hooks: Sequence[OwedHook]) -> l
     ]
 
 
-def _candidates(rows: Sequence[Any]) -> list[Candidate]:
-    return list(starmap(Candidate, rows))
-
-
 def _of_newer_release(tx: Transaction, candidates: Sequence[Candidate]) -> list[int]:
     return [
         job.id
@@ -182,7 +177,7 @@ def _hold_out_of_turn(
     held = claiming.turn_away(tx, keys)
     # A long sequence may stand in the way of all else, and claims are small.
     for size in (16, 128, SLICE) if len(held) > len(candidates) / 2 else ():
-        found = _candidates(_READY.from_head.send(tx, queues, size + len(candidates)).rows)
+        found = candidates_of(_READY.from_head.send(tx, queues, size + len(candidates)).rows)
         left_alone = {*keys, *_of_newer_release(tx, found)}
         more = _sequences_of([job for job in found if job.id not in left_alone])
         if len(claiming.turn_away(tx, more, admit=False)) < size / 2:
